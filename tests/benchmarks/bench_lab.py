@@ -16,6 +16,7 @@ TIME_FRAMES = """
         paint(now);
         // Reading a pixel makes the browser finish the drawing that it had put off.
         for (const pen of drawn) pen.getImageData(0, 0, 1, 1);
+        document.body.offsetHeight;  // and this, any layout
         const traces = [...drawn].some((pen) => pen.canvas.matches(".upright-chart canvas"));
         work.push({took: performance.now() - began, ended: performance.now(), traces});
     });

@@ -39,7 +39,7 @@ def test_a_slider_calls_the_function_once_and_sends_the_frame():
     figure = up.explore(slope=SLOPE)(lambda slope: calls.append(slope) or line(slope))
     figure._repr_mimebundle_()
     figure.sliders["slope"].value = 2
-    assert figure.widget().children[1].frame["note"] == "0.5"
+    assert json.loads(figure.widget().children[1].frame)["note"] == "0.5"
     assert (calls, figure.values, repr(figure)) == ([1, 2], {"slope": 2}, "At slope = 2: 0.5")
     figure.set(slope=0.5)
     assert figure.sliders["slope"].value == 0.5
@@ -49,10 +49,10 @@ def test_an_error_is_shown_in_jupyter_and_fails_a_build():
     figure = up.explore(slope=[1, 0])(line)
     canvas = figure.widget().children[1]
     figure.set(slope=0)
-    assert "note=f" in canvas.frame["error"]
-    assert canvas.frame["error"].endswith("by zero\nThe sliders were at slope = 0.")
+    assert "note=f" in json.loads(canvas.frame)["error"]
+    assert json.loads(canvas.frame)["error"].endswith("by zero\nThe sliders were at slope = 0.")
     figure.set(slope=1)
-    assert canvas.frame["note"] == "1.0"
+    assert json.loads(canvas.frame)["note"] == "1.0"
     with pytest.raises(ZeroDivisionError):
         figure.page_spec()
     with pytest.raises(ZeroDivisionError):

@@ -6,6 +6,7 @@ for it the function is called beforehand, at every step of the sliders.
 
 import inspect
 import itertools
+import json
 import math
 import traceback
 from collections.abc import Callable, Sequence
@@ -29,7 +30,8 @@ MAX_FRAMES = 150
 
 
 class _ExplorerCanvas(Canvas):
-    frame = traitlets.Dict().tag(sync=True)
+    frame = traitlets.Unicode().tag(sync=True)
+    """As JSON. A dictionary would be searched, number by number, at both ends of the wire."""
 
 
 class Explorer(Dialled):
@@ -74,7 +76,7 @@ class Explorer(Dialled):
     def _moved(self, change: Any) -> None:
         super()._moved(change)
         if self._box is not None:
-            self._box.children[1].frame = self._frame_or_error()
+            self._box.children[1].frame = json.dumps(self._frame_or_error(), separators=(",", ":"))
 
     def __repr__(self) -> str:
         return f"At {_listed(self._values)}: {self.shown!r}".removesuffix(": ")

@@ -8,6 +8,7 @@
  */
 
 import { DASHES } from "./canvas.js";
+import { ThinnedPath } from "./thinning.js";
 
 const SHADE = 0.2;
 
@@ -36,22 +37,13 @@ function edges(centres) {
 /** @type {Record<string, Painter>} */
 const PAINTERS = {
   Line(pen, mark, to) {
-    const { x, y } = mark;
-    let lastX = NaN, lastY = NaN;
+    const { x, y } = mark, path = new ThinnedPath(pen);
     for (let i = 0; i < x.length; i++) {
       const across = x[i], up = y[i];
-      if (across === null || up === null) {
-        lastX = NaN;
-        continue;
-      }
-      const px = to.x(across), py = to.y(up);
-      // There are many more rows than pixels.
-      if (Math.abs(px - lastX) < 1 && Math.abs(py - lastY) < 1 && i < x.length - 1) continue;
-      if (Number.isNaN(lastX)) pen.moveTo(px, py);
-      else pen.lineTo(px, py);
-      lastX = px;
-      lastY = py;
+      if (across === null || up === null) path.end();
+      else path.add(to.x(across), to.y(up));
     }
+    path.end();
     trace(pen, mark, 1.5);
   },
 

@@ -53,6 +53,7 @@ export function fitLimits(panels, columns, old) {
 /**
  * @param {HTMLCanvasElement} canvas @param {Panel[]} panels
  * @param {import("../types.js").Columns} columns @param {Limits[]} limits @param {Colors} colors
+ * @returns {Range[]} the top and the bottom of each panel's axes, px
  */
 export function drawPlot(canvas, panels, columns, limits, colors) {
   const { pen, width, height } = blank(canvas);
@@ -64,7 +65,7 @@ export function drawPlot(canvas, panels, columns, limits, colors) {
   const feet = footed.map((has) => (has ? MARGIN.foot : 4));
   const tall = (height - [...heads, ...feet].reduce((a, b) => a + b)) / panels.length;
   let top = 0;
-  panels.forEach((panel, i) => {
+  return panels.map((panel, i) => {
     write(pen, panel.y.label, left, top + MARGIN.head - 10, colors.ink);
     keys[i].forEach((line, j) => drawKey(pen, line, right, top + MARGIN.head - 10 + j * LINE, colors));
     top += heads[i];
@@ -89,6 +90,7 @@ export function drawPlot(canvas, panels, columns, limits, colors) {
     for (const mark of marks[i]) drawMark(pen, mark, to, colors[mark.color]);
     pen.restore();
     top = bottom + feet[i];
+    return [bottom - tall, bottom];
   });
 }
 

@@ -22,7 +22,7 @@ function whole(value, arrays) {
 
 /** @param {ExplorerSpec} spec @param {import("../types.js").Host} host @returns {Frame} */
 function current({ first, frames, arrays = [], sliders = [] }, host) {
-  if (!frames) return Object.keys(host.get("frame")).length ? host.get("frame") : (first ?? {});
+  if (!frames) return host.get("frame") ? JSON.parse(host.get("frame")) : (first ?? {});
   let index = 0;
   for (const { name, options = [] } of sliders) index = index * options.length + options.indexOf(host.get(name));
   return whole(frames[index], arrays);
@@ -62,12 +62,13 @@ export function explorer(surface, spec, host) {
   // The note comes last, since its length varies and a slider must not move under the pointer.
   surface.root.append(dials, status);
 
-  /** @type {Frame | undefined} */
+  /** @type {string | undefined} */
   let shown;
   const follow = () => {
+    // In Jupyter a slider moves first, and its frame comes later.
+    if (!spec.frames && host.get("frame") === shown) return;
+    shown = host.get("frame");
     const frame = current(spec, host);
-    if (frame === shown) return;
-    shown = frame;
     if (frame.picture) show(frame.picture);
     say(status, frame.error ?? frame.note?.replace(/(^|[\s(])-(?=\d)/g, "$1−") ?? "");
     status.classList.toggle("upright-alarm", !frame.picture);

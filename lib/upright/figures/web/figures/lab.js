@@ -79,7 +79,7 @@ export function lab(surface, spec, host) {
     const outdated = () => JSON.stringify(read()) !== JSON.stringify(current.values);
     if ((current.shown || overdue()) && outdated()) {
       current = experiment(read(), spec.duration);
-      panel.replaceChildren(...numbers(current.gains));
+      list(current.gains);
     }
     if (current.shown) return false;
     const deadline = performance.now() + BUDGET;
@@ -103,8 +103,8 @@ export function lab(surface, spec, host) {
     element("label", {}, overlay, "linear model"),
     element("span", { class: "upright-hint" }, "Tap the floor to kick. Drag to turn."),
   );
-  const panel = element("div", { class: "upright-numbers", tabindex: 0, role: "group", "aria-label": "gains and poles" });
-  panel.append(...numbers(current.gains));
+  const { panel, list } = numbers();
+  list(current.gains);
   surface.root.append(tools, host.sliders ?? "", panel);
 
   const follow = () => {

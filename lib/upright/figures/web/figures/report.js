@@ -2,7 +2,7 @@
 
 import { extent } from "../draw/axes.js";
 import { format } from "../draw/canvas.js";
-import { element } from "../ui/dom.js";
+import { element, say } from "../ui/dom.js";
 
 /** @typedef {ReturnType<typeof import("../physics/gains.js").design>} Design */
 
@@ -33,23 +33,35 @@ export function verdict(run, design, slowed) {
   return sentences.join(" ");
 }
 
-/** The gain matrix and the poles. @param {Design} design */
-export function numbers(design) {
-  if (!design) return [element("p", {}, "No gains and no closed-loop poles.")];
-  const [a, b, c, d] = design.k.map((gain) => format(gain));
-  /** @param {string} name @param {string[]} gains */
-  const row = (name, gains) =>
-    element("tr", {}, element("th", { scope: "row" }, name), ...gains.map((gain) => element("td", {}, gain)));
+/** The gain matrix and the poles, with a function that shows those of a design. */
+export function numbers() {
   const names = ["K", "x", "x′", "y", "y′", "α", "α′", "β", "β′"];
+  const [fx, fy] = [0, 1].map(() => names.slice(1).map(() => element("td", {}, "0")));
   const table = element(
     "table",
     { "aria-label": "The gains K" },
     element("tr", {}, ...names.map((name) => element("th", { scope: "col" }, name))),
-    row("fx", [a, b, "0", "0", c, d, "0", "0"]),
-    row("fy", ["0", "0", a, b, "0", "0", c, d]),
+    element("tr", {}, element("th", { scope: "row" }, "fx"), ...fx),
+    element("tr", {}, element("th", { scope: "row" }, "fy"), ...fy),
   );
-  const poles = design.poles
-    .filter(([, im]) => im >= 0)
-    .map(([re, im]) => format(re) + (im ? `\u00a0±\u00a0${format(im)}i` : ""));
-  return [table, element("p", {}, "Poles of each axis, per second, without limit or delay: ", element("b", {}, poles.join(", ")))];
+  const lead = element("span"), poles = element("b");
+  const panel = element(
+    "div",
+    { class: "upright-numbers", tabindex: 0, role: "group", "aria-label": "gains and poles" },
+    table,
+    element("p", {}, lead, poles),
+  );
+
+  /** @param {Design} design */
+  function list(design) {
+    table.style.display = design ? "" : "none";
+    design?.k.forEach((gain, i) => {
+      const column = [0, 1, 4, 5][i];
+      for (const cell of [fx[column], fy[column + 2]]) say(cell, format(gain));
+    });
+    const upper = design?.poles.filter(([, im]) => im >= 0) ?? [];
+    say(lead, design ? "Poles of each axis, per second, without limit or delay: " : "No gains and no closed-loop poles.");
+    say(poles, upper.map(([re, im]) => format(re) + (im ? `\u00a0±\u00a0${format(im)}i` : "")).join(", "));
+  }
+  return { panel, list };
 }

@@ -148,15 +148,16 @@ export class Run {
 
     const tilt = this.tilt();
     if (tilt >= Math.PI / 2) this.fellAt = t + (h * (Math.PI / 2 - before)) / (tilt - before);
-    if (count === 1 || this.fellAt !== null) this.record();
+    if (count === 1 || this.fellAt !== null) this.record(tilt);
   }
 
-  record() {
+  /** Write a row. @param {number} tilt  as `tilt()` has just given it */
+  record(tilt = this.tilt()) {
     const { table, seen, control, push } = this;
     const row = this.rows++;
     this.states.set(this.state, row * this.state.length);
     this.act(this.time, this.state);
-    const tilt = this.tilt(), shown = Math.min(tilt, Math.PI / 2);
+    const shown = Math.min(tilt, Math.PI / 2);
     const sideways = tilt ? Math.sin(shown) / tilt : 0;
     push[0] = table.kx[row];
     push[1] = table.ky[row];

@@ -46,6 +46,9 @@ export class Chart {
   paint() {
     if (this.drawn === this.surface.epoch || !this.panels.length) return;
     this.drawn = this.surface.epoch;
-    drawPlot(this.canvas, this.panels, this.columns, this.limits, this.surface.colors);
+    const spans = drawPlot(this.canvas, this.panels, this.columns, this.limits, this.surface.colors);
+    // For a cursor, which must cross the axes and not the words between them.
+    const stripes = spans.map(([top, bottom]) => `transparent 0 ${top}px, currentcolor 0 ${bottom}px`);
+    this.element.style.setProperty("--upright-axes", `linear-gradient(${stripes}, transparent 0)`);
   }
 }

@@ -21,5 +21,8 @@ export function button(label, action) {
 /** Change an element's text only if it differs, so that a screen reader hears it once.
  * @param {HTMLElement} target @param {string} text */
 export function say(target, text) {
-  if (target.textContent !== text) target.textContent = text;
+  if (target.textContent === text) return;
+  // A new node would have the page's styles matched afresh, which takes far longer than new words.
+  if (text && target.childNodes.length === 1 && target.firstChild instanceof Text) target.firstChild.data = text;
+  else target.textContent = text;
 }

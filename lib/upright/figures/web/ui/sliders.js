@@ -1,7 +1,7 @@
 /** The page's own sliders, built from the same description as Jupyter's. */
 
 import { format } from "../draw/canvas.js";
-import { element } from "./dom.js";
+import { element, say } from "./dom.js";
 
 /**
  * How a slider's position and its value follow from each other.
@@ -40,10 +40,15 @@ export function nativeSliders(sliders, host) {
     const { min, max, step, value, position, text } = travel(slider);
     const input = element("input", { type: "range", name: slider.name, "aria-label": slider.label, min, max, step });
     const readout = element("span", { class: "upright-readout", "aria-hidden": "true" });
+    /** @type {unknown} */
+    let shown;
     const follow = () => {
       const now = host.get(slider.name);
+      if (now === shown) return;
+      shown = now;
       input.valueAsNumber = position(now);
-      input.setAttribute("aria-valuetext", (readout.textContent = text(now)));
+      input.setAttribute("aria-valuetext", text(now));
+      say(readout, text(now));
     };
     input.addEventListener("input", () => host.set({ [slider.name]: value(input.valueAsNumber) }));
     host.listen(follow);

@@ -1,6 +1,8 @@
 /** When a figure draws, and in which colours. It rests when nothing changes or nobody can see it. */
 export class Surface {
   visible = false;
+  /** Remembered, since to ask for it after a slider's readout has changed costs a layout of the page. */
+  width = 0;
   /** @type {import("../types.js").Colors} */
   colors = {};
   /** Goes up when the size or the theme changes, and all must be drawn again. */
@@ -26,7 +28,11 @@ export class Surface {
       this.visible = entries[entries.length - 1].isIntersecting;
       this.wake();
     });
-    const size = new ResizeObserver(restyle), theme = new MutationObserver(restyle);
+    const size = new ResizeObserver(() => {
+      this.width = root.clientWidth;
+      restyle();
+    });
+    const theme = new MutationObserver(restyle);
     sight.observe(root);
     size.observe(root);
     for (const top of [document.documentElement, document.body]) theme.observe(top, { attributes: true });
@@ -42,7 +48,7 @@ export class Surface {
   wake() {
     this.request ||= requestAnimationFrame((now) => {
       this.request = 0;
-      if (this.signal.aborted || !this.root.clientWidth) return;
+      if (this.signal.aborted || !this.width) return;
       const wanted = this.painters.map((paint) => paint(now));
       if (this.visible && wanted.includes(true)) this.wake();
     });
