@@ -18,7 +18,7 @@ from scipy.optimize import Bounds, minimize
 
 from upright.arguments import Array
 from upright.plants.stick import Stick
-from upright.recovery.splines import WIDTH, Basis, Matrix, band, inverse_band, sliding
+from upright.recovery.splines import WIDTH, Basis, Jacobian, inverse_band, slide
 from upright.recovery.track import UP, Estimate, Track, unit
 
 KNOT_RATE = 20.0
@@ -32,6 +32,10 @@ STRAY = 5.0
 
 LAG = 0.026
 """τ, s. Like a muscle, it makes quick changes dearer still."""
+
+TETHER = np.array([1.0, -6, 15, -20, 15, -6, 1])
+"""The outermost coefficients hardly touch the record. Unless this difference of them is charged
+for, they swing wildly."""
 
 MAX_STEPS, MAX_ROUNDS = 40, 8
 BAND = 3 * (WIDTH + 3)  # a difference spans up to three pieces
@@ -81,50 +85,52 @@ class Fit:
         # The hand's roughness is taken by differences, on a grid of two points to a piece.
         self.grid = Basis(np.arange(2 * pieces + 1) * self.spacing / 2, self.spacing, pieces)
         lag = 2 * LAG / self.spacing
-        stencil = np.convolve([1, -4, 6, -4, 1], [0.5 - lag, 0.5 + lag])
-        self.roughness = sliding(stencil, range(2 * pieces - 4), 2 * pieces + 1)
-        # The outermost coefficients hardly touch the record. Untethered, they swing wildly.
-        size = self.frames.size
-        self.tether = sliding(
-            np.array([1, -6, 15, -20, 15, -6, 1]), [0, 1, size - 8, size - 7], size
-        )
+        self.stencil = np.convolve([1, -4, 6, -4, 1], [0.5 - lag, 0.5 + lag])
+        blocks = np.tile(TETHER[:, None, None] * np.eye(3), (2, 1, 1, 1))
+        self.tethers = [Jacobian(blocks, np.arange(2) + at) for at in (0, self.frames.size - 8)]
 
     def pose(self, basis: Basis, coefficients: Array) -> tuple[Array, Array, Array]:
-        """c, n, and the slope of n against p''."""
+        """c, n, and the length of p'' + g e_z."""
         a = basis.curve(coefficients, 2) + self.track.stick.gravity * UP
         size = np.linalg.norm(a, axis=1, keepdims=True)
-        n = a / size
-        slope = (np.eye(3) - n[:, :, None] * n[:, None]) / size[..., None]
-        return basis.curve(coefficients, 0) - self.L * n, n, slope
+        return basis.curve(coefficients, 0) - self.L * a / size, a / size, size
+
+    def turning(self, basis: Basis, coefficients: Array) -> Array:
+        """The slope of n against p''."""
+        _, n, size = self.pose(basis, coefficients)
+        return np.asarray((np.eye(3) - n[:, :, None] * n[:, None]) / size[..., None])
 
     def misses(self, coefficients: Array) -> Array:
-        return np.nan_to_num(self.track.misses(*self.pose(self.frames, coefficients)[:2]))
+        misses = self.track.misses(*self.pose(self.frames, coefficients)[:2])
+        return np.where(self.track.seen[..., None], misses, 0.0)
 
-    def parts(self, coefficients: Array) -> Array:
-        hand = self.pose(self.grid, coefficients)[0]
-        x, y, z = ((self.roughness @ hand.ravel()).reshape(-1, 3) ** 2).sum(axis=0)
-        misses = (self.trust[..., None] * self.misses(coefficients) ** 2).sum()
-        return np.array([misses + ((self.tether @ coefficients.ravel()) ** 2).sum(), x + y, z])
+    def residuals(self, coefficients: Array) -> tuple[Array, Array, Array]:
+        """What the cost squares: the weighted misses, the tether, and the hand's roughness."""
+        return (
+            np.sqrt(self.trust)[..., None] * self.misses(coefficients),
+            np.array([slide(TETHER, coefficients[:8]), slide(TETHER, coefficients[-8:])]),
+            slide(self.stencil, self.pose(self.grid, coefficients)[0]),
+        )
 
     def near(self, coefficients: Array) -> Quadratic:
         gradients = np.zeros((3, coefficients.size))
         curvatures = np.zeros((3, BAND, coefficients.size))
+        misses, tether, rough = self.residuals(coefficients)
 
-        def add(part: int, jacobian: Matrix, residual: Array) -> None:
-            gradients[part] += jacobian.T @ residual.ravel()
-            curvatures[part] += band(jacobian.T @ jacobian, BAND)
+        root = np.sqrt(self.trust)[..., None, None]  # by frame and marker
+        arms = (self.track.distances - self.L)[:, None, None]
+        turning = self.turning(self.frames, coefficients)[:, None]
+        markers = self.frames.jacobian({0: root * np.eye(3), 2: root * arms * turning})
+        markers.add_to(gradients[0], curvatures[0], -misses.reshape(len(misses), -1))
+        for end, pull in zip(self.tethers, tether, strict=True):
+            end.add_to(gradients[0], curvatures[0], pull)
 
-        slope, misses = self.pose(self.frames, coefficients)[2], self.misses(coefficients)
-        for marker, distance in enumerate(self.track.distances):
-            root = np.sqrt(self.trust[:, marker, None, None])
-            slopes = {0: root * np.eye(3), 2: root * (distance - self.L) * slope}
-            add(0, self.frames.jacobian(slopes), -root[:, 0] * misses[:, marker])
-        add(0, self.tether, self.tether @ coefficients.ravel())
-        hand, _, slope = self.pose(self.grid, coefficients)
-        for part, axes in (1, np.diag(1 - UP)), (2, np.diag(UP)):
-            jacobian = self.grid.jacobian({0: axes, 2: -self.L * axes @ slope})
-            add(part, self.roughness @ jacobian, self.roughness @ (hand @ axes).ravel())
-        return Quadratic(self.parts(coefficients), gradients, curvatures)
+        turning = self.turning(self.grid, coefficients)
+        hand = self.grid.jacobian({0: np.eye(3), 2: -self.L * turning}).slid(self.stencil)
+        for part, axes in (1, slice(2)), (2, slice(2, 3)):
+            along = Jacobian(hand.blocks[:, :, axes], hand.first)
+            along.add_to(gradients[part], curvatures[part], rough[:, axes])
+        return Quadratic(_parts(misses, tether, rough), gradients, curvatures)
 
     def weights(self, bandwidths: Array) -> Array:
         """The weights that halve a motion of the hand at these frequencies, roughly."""
@@ -142,7 +148,7 @@ class Fit:
             if cost - promised < (cost + floor) * tolerance:
                 return coefficients + step, near
             tries = (coefficients + step / 2**halvings for halvings in range(20))
-            better = next((c for c in tries if weights @ self.parts(c) < cost), None)
+            better = next((c for c in tries if weights @ _parts(*self.residuals(c)) < cost), None)
             if better is None:
                 break
             coefficients = better
@@ -186,6 +192,11 @@ class Fit:
         return float(np.abs(self.trust - before).max())
 
 
+def _parts(misses: Array, tether: Array, rough: Array) -> Array:
+    x, y, z = (rough**2).sum(axis=0)
+    return np.array([(misses**2).sum() + (tether**2).sum(), x + y, z])
+
+
 def estimate(track: Track) -> Estimate:
     fit, bandwidths = Fit(track), np.array([4.5, 3.5])
     # From an upright stick at rest, the first step is the fit of the linear model.
@@ -210,9 +221,8 @@ def estimate(track: Track) -> Estimate:
 
     p = [fit.frames.curve(coefficients, k) for k in range(5)]
     state, force = motion(track.stick, *p)
-    covariance = noise**2 * fit.frames.covariance(
-        _force_slopes(track.stick, p), inverse_band(factor)
-    )
+    slopes = fit.frames.jacobian(_force_slopes(track.stick, p))
+    covariance = noise**2 * slopes.covariance(inverse_band(factor))
     settings = {"bandwidths": tuple(bandwidths.tolist()), "noise": noise}
     return Estimate(state, force, dict(settings), covariance, track.seen & (fit.trust < 0.25))
 

@@ -4,11 +4,10 @@ The unknowns are the spline's coefficients: x, y and z for the first, then for t
 on. Each instant depends on eight neighbouring coefficients, so every cost is linear in the length.
 """
 
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from numpy.typing import NDArray
 from scipy.interpolate import BSpline
 
 from upright.arguments import Array
@@ -16,8 +15,71 @@ from upright.arguments import Array
 DEGREE = 7
 WIDTH = DEGREE + 1
 
-Matrix: TypeAlias = Any
-"""A sparse matrix of 3 by 3 blocks."""
+BATCH = 1000
+"""Rows that are worked on together, few enough to stay in the processor's cache."""
+
+
+@dataclass(frozen=True)
+class Jacobian:
+    """How a vector in each row depends on a few neighbouring coefficients."""
+
+    blocks: Array
+    """By row, coefficient, entry of the vector and axis of the coefficient."""
+    first: NDArray[np.int_]
+    """The first of each row's coefficients. From row to row it stays, or rises by one."""
+
+    def slid(self, stencil: Array) -> "Jacobian":
+        """That of `slide(stencil, vectors)`."""
+        count, width = len(self.first) - len(stencil) + 1, self.blocks.shape[1]
+        shifts = [self.first[j : j + count] - self.first[:count] for j in range(len(stencil))]
+        blocks = np.zeros((count, width + shifts[-1].max(), *self.blocks.shape[2:]))
+        for j, shift in enumerate(shifts):
+            for by in np.unique(shift):
+                rows = np.flatnonzero(shift == by)
+                blocks[rows, by : by + width] += stencil[j] * self.blocks[rows + j]
+        return Jacobian(blocks, self.first[:count])
+
+    def add_to(self, gradient: Array, band: Array, residuals: Array) -> None:
+        """Add Jᵀr to the gradient, and JᵀJ to the band, which is stored as LAPACK's lower one."""
+        size = 3 * self.blocks.shape[1]
+        for begin in range(0, len(self.first), BATCH):
+            part = slice(begin, begin + BATCH)
+            # Rows with the same coefficients are stacked, and make one small dense product.
+            stack, left = self.first[part] - self.first[begin], 3 * self.first[begin]
+            place = np.arange(len(stack)) - np.searchsorted(stack, stack)
+            rows = np.zeros((stack[-1] + 1, place.max() + 1, residuals.shape[1], size + 1))
+            rows[stack, place, :, :size] = _flat(self.blocks[part])
+            rows[stack, place, :, size] = residuals[part]
+            rows = rows.reshape(len(rows), -1, size + 1)
+            products = rows.mT @ rows
+            for j in range(size):
+                columns = slice(left + j, left + j + 3 * len(rows), 3)
+                # The last stack may reach past the last coefficient, with zeros.
+                sums = products[: len(gradient[columns]), j, j:].T
+                band[: size - j, columns] += sums[:-1]
+                gradient[columns] += sums[-1]
+
+    def covariance(self, inverse: Array) -> Array:
+        """Of each row's vector, given the band of the coefficients' covariance."""
+        G = _flat(self.blocks)
+        i, j = np.indices((G.shape[2], G.shape[2]))
+        result = np.empty((*G.shape[:2], G.shape[1]))
+        for begin in range(0, len(G), BATCH):
+            part = slice(begin, begin + BATCH)
+            starts, stack = np.unique(self.first[part], return_inverse=True)
+            local = inverse[abs(i - j), 3 * starts[:, None, None] + np.minimum(i, j)]
+            result[part] = G[part] @ local[stack] @ G[part].mT
+        return result
+
+
+def _flat(blocks: Array) -> Array:
+    """By row, entry of the vector and unknown."""
+    return blocks.transpose(0, 2, 1, 3).reshape(len(blocks), blocks.shape[2], -1)
+
+
+def slide(stencil: Array, rows: Array) -> Array:
+    """The stencil's weighted sum of each run of neighbouring rows."""
+    return np.asarray(np.lib.stride_tricks.sliding_window_view(rows, len(stencil), 0) @ stencil)
 
 
 class Basis:
@@ -25,59 +87,27 @@ class Basis:
 
     def __init__(self, time: Array, spacing: float, pieces: int) -> None:
         self.size = pieces + DEGREE
-        first = np.minimum((time / spacing + 1e-6).astype(int), pieces - 1)
-        self.columns = first[:, None] + np.arange(WIDTH)
-        place = (time / spacing)[:, None] - self.columns + DEGREE
-        bump = BSpline.basis_element(np.arange(WIDTH + 1))
-        self.values = [bump(place, k) / spacing**k for k in range(5)]
+        self.first = np.minimum((time / spacing + 1e-6).astype(int), pieces - 1)
+        self.columns = self.first[:, None] + np.arange(WIDTH)
+        # Every piece is alike, so there are only a few different places within one.
+        places, which = np.unique(time / spacing - self.first, return_inverse=True)
+        bump, along = BSpline.basis_element(np.arange(WIDTH + 1)), np.arange(DEGREE, -1, -1)
+        self.values = [bump(places[:, None] + along, k)[which] / spacing**k for k in range(5)]
 
     def curve(self, coefficients: Array, derivative: int) -> Array:
-        return np.asarray(
-            np.einsum("tb,tba->ta", self.values[derivative], coefficients[self.columns])
-        )
+        nearby = coefficients.take(self.columns, axis=0)
+        return np.asarray(self.values[derivative][:, None] @ nearby)[:, 0]
 
-    def blocks(self, slopes: dict[int, Array]) -> Array:
-        """How a vector at each time depends on its eight coefficients, by the chain rule.
+    def jacobian(self, slopes: dict[int, Array]) -> Jacobian:
+        """Of a vector at each time, by the chain rule.
 
-        `slopes[k]` says how it depends on the curve's k-th derivative, 3 by 3 for each time.
+        `slopes[k]` says how it depends on the curve's k-th derivative, for each time, with a
+        last index for the axis of the curve.
         """
-        terms = (self.values[k][..., None, None] * s[..., None, :, :] for k, s in slopes.items())
-        return np.asarray(sum(terms))
-
-    def jacobian(self, slopes: dict[int, Array]) -> Matrix:
-        """The same, as a matrix with three rows for each time."""
-        count = len(self.columns)
-        parts = self.blocks(slopes).reshape(-1, 3, 3), self.columns.ravel()
-        starts = WIDTH * np.arange(count + 1)
-        return sparse.bsr_array((*parts, starts), shape=(3 * count, 3 * self.size))
-
-    def covariance(self, slopes: dict[int, Array], inverse: Array) -> Array:
-        """Of such a vector, given the band of the coefficients' covariance."""
-        G = self.blocks(slopes).transpose(0, 2, 1, 3).reshape(-1, 3, 3 * WIDTH)
-        i, j = np.indices((3 * WIDTH, 3 * WIDTH))
-        result = np.empty((len(G), 3, 3))
-        for begin in range(0, len(G), 1000):  # in batches, to save memory
-            part = slice(begin, begin + 1000)
-            local = inverse[abs(i - j), 3 * self.columns[part, :1, None] + np.minimum(i, j)]
-            result[part] = G[part] @ local @ G[part].mT
-        return result
-
-
-def sliding(stencil: Array, starts: Sequence[int], size: int) -> Matrix:
-    """The matrix that applies a stencil, from each start, to a row of `size` points in space."""
-    columns = np.add.outer(starts, np.arange(len(stencil))).ravel()
-    blocks = np.tile(stencil, len(starts))[:, None, None] * np.eye(3)
-    rows = len(stencil) * np.arange(len(starts) + 1)
-    return sparse.bsr_array((blocks, columns, rows), shape=(3 * len(starts), 3 * size))
-
-
-def band(matrix: Matrix, width: int) -> Array:
-    """The diagonal of a symmetric matrix and those below it, as LAPACK stores them."""
-    entries = matrix.tocoo()
-    below = entries.row >= entries.col
-    result = np.zeros((width, entries.shape[0]))
-    result[(entries.row - entries.col)[below], entries.col[below]] = entries.data[below]
-    return result
+        values = np.stack([self.values[k] for k in slopes], axis=2)
+        stacked = np.stack(np.broadcast_arrays(*slopes.values()), axis=1)
+        blocks = values @ stacked.reshape(len(values), len(slopes), -1)
+        return Jacobian(blocks.reshape(len(values), WIDTH, -1, 3), self.first)
 
 
 def inverse_band(factor: Array) -> Array:
