@@ -14,6 +14,8 @@ from upright.figures.sliders import Slider, Steps, described, rack
 class Dialled(LiveFigure):
     """Its sliders start at the values given by name. No widget is made until one is wanted."""
 
+    __slots__ = ("_box", "_described", "_values", "_widgets")
+
     def __init__(self, sliders: Mapping[str, Slider | Steps], given: Mapping[str, Any]) -> None:
         self._described = sliders
         self._values = {name: slider.value for name, slider in sliders.items()}

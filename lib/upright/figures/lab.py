@@ -4,15 +4,15 @@ import math
 from dataclasses import replace
 from typing import Any
 
-import ipywidgets
 import traitlets
 
 from upright import arguments
 from upright.arguments import Array
 from upright.feedback.lqr import lqr
+from upright.figures.dialled import Dialled
 from upright.figures.film import film
-from upright.figures.live import Canvas, LiveFigure
-from upright.figures.sliders import Slider, Steps, described, rack
+from upright.figures.live import Canvas
+from upright.figures.sliders import Slider, Steps
 from upright.figures.still import still
 from upright.plants.rod import Rod
 from upright.simulation.kicks import Kick, random_kicks
@@ -61,7 +61,7 @@ class _LabCanvas(Canvas):
     """The reader's own kicks, each a time and a direction."""
 
 
-class RodLab(LiveFigure):
+class RodLab(Dialled):
     """The rod under LQR, with 15 s of random kicks and 15 s to recover. End a cell with it.
 
     The keywords are the sliders' first values: gravity, length, mass, base_mass, q_position,
@@ -74,44 +74,32 @@ class RodLab(LiveFigure):
     (2.0, False)
     """
 
-    __slots__ = ("_box", "_canvas", "_sliders", "_values")
+    __slots__ = ("_others", "_shown")
 
     def __init__(self, *, seed: int = 0, linear: bool = False, **values: float | None) -> None:
-        self._values = DEFAULTS | _checked(values | {"seed": seed, "linear": linear})
-        self._values["pokes"] = []
-        # A lab that only computes makes no widgets.
-        self._sliders: dict[str, Any] = {}
-        self._canvas: Any = None
-        self._box: Any = None
+        self._others: dict[str, Any] = {"seed": 0, "linear": False, "pokes": []}
+        self._shown: Canvas | None = None
+        super().__init__(SLIDERS, values | {"seed": seed, "linear": linear})
 
     @property
     def values(self) -> dict[str, Any]:
         """Where the sliders stand, with the seed and whether the linear model shows."""
-        return {name: value for name, value in self._values.items() if name != "pokes"}
+        return super().values | {name: self._others[name] for name in ("seed", "linear")}
 
-    @property
-    def sliders(self) -> dict[str, Any]:
-        """The ipywidgets, by name."""
-        for name, slider in SLIDERS.items():
-            if name not in self._sliders:
-                self._sliders[name] = replace(slider, value=self._values[name]).widget()
-                self._follow(self._sliders[name], "value", name)
-        return self._sliders
-
-    def _follow(self, widget: Any, trait: str, name: str) -> None:
-        widget.observe(lambda change: self._values.update({name: change.new}), trait)
-
-    def set(self, **values: float | None) -> None:
+    def set(self, **values: Any) -> None:
         """Move sliders, by name. If one value is refused, none moves.
 
         A slider that is on the screen then settles on its nearest step.
         """
-        for name, value in _checked(values).items():
-            self._values[name] = value
-            if name in self._sliders:
-                self._sliders[name].value = value
-            elif self._canvas is not None:
-                setattr(self._canvas, name, value)
+        if unknown := values.keys() - {*SLIDERS, "seed", "linear"}:
+            accepted = f"one of {', '.join(SLIDERS)}, seed, linear"
+            raise arguments.refusal("a setting", min(unknown), accepted)
+        checks: dict[str, Any] = {"seed": arguments.seed, "linear": bool}
+        others = {name: check(values.pop(name)) for name, check in checks.items() if name in values}
+        super().set(**values)
+        self._others |= others
+        for name, value in others.items() if self._shown else ():
+            setattr(self._shown, name, value)
 
     @property
     def rod(self) -> Rod:
@@ -130,9 +118,9 @@ class RodLab(LiveFigure):
     def kicks(self) -> list[Kick]:
         """The random kicks, and then the reader's own."""
         force = self.values["kick_force"]
-        return random_kicks(force, DURATION / 2, seed=self._values["seed"]) + [
+        return random_kicks(force, DURATION / 2, seed=self._others["seed"]) + [
             Kick(at, 0.1, (force * math.cos(way), force * math.sin(way)))
-            for at, way in self._values["pokes"]
+            for at, way in self._others["pokes"]
         ]
 
     def run(self, *, linear: bool = False) -> Run:
@@ -163,37 +151,20 @@ class RodLab(LiveFigure):
         full, linear = layout.scenes
         shapes = [*full.shapes, replace(linear.shapes[0], kind="ghost")]
         panels = [replace(p, x=replace(p.x, limits=(0.0, DURATION))) for p in layout.panels]
-        return {
+        return self._dials() | {
             "kind": "lab",
             "film": replace(
                 layout, scenes=[replace(full, shapes=shapes)], panels=panels, columns={}
             ),
             "duration": DURATION,
-            "sliders": [described(name, slider) for name, slider in SLIDERS.items()],
-            "values": self._values,
+            "values": self._values | self._others,
             "presets": {name: DEFAULTS | changes for name, changes in PRESETS.items()},
         }
 
-    def widget(self) -> Any:
-        if self._box is None:
-            ids = {name: widget.model_id for name, widget in self.sliders.items()}
-            others = {name: value for name, value in self._values.items() if name not in SLIDERS}
-            self._canvas = _LabCanvas(spec=self.spec(), sliders=ids, **others)
-            for name in others:
-                self._follow(self._canvas, name, name)
-            self._box = ipywidgets.VBox([self._canvas, rack(self.sliders.values())])
-        return self._box
+    def _canvas(self, **traits: Any) -> Canvas:
+        self._shown = _LabCanvas(**traits, **self._others)
+        self._shown.observe(self._follow, list(self._others))
+        return self._shown
 
-
-def _checked(values: dict[str, Any]) -> dict[str, Any]:
-    checked: dict[str, Any] = {}
-    for name, value in values.items():
-        if name in SLIDERS:
-            checked[name] = SLIDERS[name].checked(name, value)
-        elif name == "seed":
-            checked[name] = arguments.seed(value)
-        elif name == "linear":
-            checked[name] = bool(value)
-        else:
-            raise arguments.refusal("a setting", name, f"one of {', '.join(SLIDERS)}, seed, linear")
-    return checked
+    def _follow(self, change: Any) -> None:
+        self._others[change.name] = change.new

@@ -1,13 +1,10 @@
 """Several pillars in a row, each moved by a different game loop."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import matplotlib
 import numpy as np
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from upright import arguments
@@ -15,10 +12,7 @@ from upright.arguments import Array
 from upright.figures.film import TIME, Body, Film, Scene, pillar_bodies
 from upright.figures.player import Player
 from upright.figures.plot import Axis, Line, Panel
-from upright.figures.still import DPI
-from upright.figures.still.flat import draw_flat
-from upright.figures.still.panels import draw_panels
-from upright.figures.style import SETTINGS
+from upright.figures.still import still
 
 INKS = ("angle", "disturbance", "position", "force", "guide", "ink")
 SPACING = 0.62
@@ -31,14 +25,7 @@ class Race(Player):
         return super().content() | {"wide": True}
 
     def png(self) -> bytes:
-        with matplotlib.rc_context(SETTINGS | {"font.size": 9, "text.parse_math": False}):
-            figure, picture = Figure((6.4, 4.2)), io.BytesIO()
-            grid = figure.add_gridspec(2, height_ratios=[2, 3])
-            above, below = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
-            draw_flat(above.add_subplot(), self.film.scenes[0], self.film)
-            draw_panels(below, self.film.panels, self.film.columns)
-            figure.savefig(picture, format="png", dpi=DPI, metadata={"Software": None})
-        return picture.getvalue()
+        return still(self.film, wide=True)
 
 
 def race(leans: Mapping[str, ArrayLike], duration: float) -> Race:

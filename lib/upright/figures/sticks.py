@@ -30,7 +30,7 @@ def watch(
     axes = prepare.rotation(prepare.upward(track, None if found is None else found.vertical))
     contact, direction = track.line(track.filled)
     origin, time = contact.mean(axis=0), track.time
-    vectors = {"0.": contact - origin, "0.n": direction, "0.f": 0 * contact}  # no force is seen
+    vectors = {"0.": contact - origin, "0.n": direction}
     if found is not None:
         vectors |= {"1.": found.contact[kept] - origin, "1.n": found.direction[kept]}
         vectors["1.f"] = found.force[kept]
@@ -47,7 +47,8 @@ def watch(
     for i, title in enumerate(["measured", "re-simulated"][: 1 if found is None else 2]):
         columns[f"{i}.lean"] = np.degrees(np.arctan2(columns[f"{i}.nx"], columns[f"{i}.nz"]))
         shapes = [Shape("rod", "0.time", names(f"{i}."), names(f"{i}.n"), stick.length)]
-        shapes.append(Shape("control", "0.time", names(f"{i}."), names(f"{i}.f", "xy")))
+        if i:
+            shapes.append(Shape("control", "0.time", names(f"{i}."), names(f"{i}.f", "xy")))
         scenes.append(Scene(title, shapes, hangs=False))
         look: dict[str, Any] = {"style": "dotted"} if i else {"pale": found is not None}
         hand.append(Line("0.time", f"{i}.x", "position", title if found else "", **look))

@@ -12,6 +12,7 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -123,6 +124,20 @@ class Proportional(Immediate):
         return [self.limited(u) for u in (readings @ self.matrix.T + self.offset).tolist()]
 
 
+class Stretch:
+    """z between two stops, as a cubic spline through the knots."""
+
+    def __init__(self, knots: Array, z: Array) -> None:
+        self.knots: list[float] = knots.tolist()
+        self.begin, self.cubics = self.knots[0], CubicSpline(knots, z).c
+
+    def __call__(self, t: float) -> Array:
+        # SciPy's own evaluation is made for many times at once, and is slow on one.
+        i = bisect_right(self.knots, t, 1, len(self.knots) - 1) - 1
+        since = t - self.knots[i]
+        return np.asarray(np.dot((since**3, since**2, since, 1.0), self.cubics[:, i]))
+
+
 class Delayed(Loop):
     """The controller acts at every instant, and is obeyed `delay` later.
 
@@ -134,7 +149,7 @@ class Delayed(Loop):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.past: deque[CubicSpline[np.float64]] = deque()
+        self.past: deque[Stretch] = deque()
         self.started = False
 
     def period(self) -> float:
@@ -142,7 +157,7 @@ class Delayed(Loop):
 
     def arrive(self, t: float, z: Array) -> Array:
         self.started = t > self.delay - INSTANT
-        while len(self.past) > 1 and self.past[1].x[0] < t - self.delay:
+        while len(self.past) > 1 and self.past[1].begin < t - self.delay:
             self.past.popleft()
         return z
 
@@ -152,13 +167,13 @@ class Delayed(Loop):
 
     def remember(self, knots: Array, z: Array) -> None:
         if knots.size:
-            self.past.append(CubicSpline(knots, z))
+            self.past.append(Stretch(knots, z))
 
     def force(self, t: float, z: Array) -> list[float]:
         if not self.started:
             return self.zero
         then = max(t - self.delay, 0.0)
-        piece = bisect_right(self.past, then, key=lambda spline: float(spline.x[0]))
+        piece = bisect_right(self.past, then, key=attrgetter("begin"))
         return self.command(then, self.past[max(piece - 1, 0)](then))
 
 
@@ -208,17 +223,20 @@ class Sampled(Loop):
         return self.held
 
 
+_MUTABLE = np.ndarray, list
+
+
 def _answer(
     method: str, size: int | None, function: Callable[..., Any], t: float, *given: Any
 ) -> list[float]:
     """Call one of the controller's methods, on copies, and insist on `size` finite numbers."""
     try:
-        answer = function(*[np.array(a) if isinstance(a, np.ndarray | list) else a for a in given])
+        answer = function(*[np.array(a) if isinstance(a, _MUTABLE) else a for a in given])
     except Exception as error:
         error.add_note(f"The controller raised this at t = {t:.6g} s.")
         raise
     try:
-        numbers: list[float] = np.ravel(answer).tolist()
+        numbers: list[float] = np.asarray(answer).ravel().tolist()
         if size in (None, len(numbers)) and math.isfinite(sum(map(float, numbers))):
             return numbers
     except (TypeError, ValueError):

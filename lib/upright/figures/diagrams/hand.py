@@ -85,9 +85,7 @@ def delayed_loop() -> Figure:
     sketch.arrow((0.8, 0.85), (0.8, 1.8), "angle")
     sketch.arrow((0.8, 3.4), (0.8, 2.3), "disturbance")
     sketch.text((1.0, 3.25), "misjudgement", "disturbance", ha="left")
-    sketch.dot((0.8, 2.05), "ink", 20)
-    sketch.dot((0.8, 2.05), "paper", 17.5)
-    sketch.text((0.8, 2.03), "+")
+    sketch.junction(0.8, 2.05)
     sketch.arrow((1.05, 2.05), (1.7, 2.05))
     sketch.text((5.0, 0.48), "lean", "angle")
     return sketch.figure

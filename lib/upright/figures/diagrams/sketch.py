@@ -73,6 +73,12 @@ class Sketch:
         self.dot(point, "paper", 6)
         self.dot(point, "ink", 2)
 
+    def junction(self, x: float, y: float) -> None:
+        """Where two signals of a block diagram are added."""
+        self.dot((x, y), "ink", 20)
+        self.dot((x, y), "paper", 17.5)
+        self.text((x, y - 0.02), "+")
+
     def arc(self, center: ArrayLike, start: ArrayLike, end: ArrayLike, radius: float) -> Array:
         """Mark the angle between two directions, and return a place for its name."""
         a, b = (np.asarray(v, dtype=float) / np.linalg.norm(np.asarray(v)) for v in (start, end))

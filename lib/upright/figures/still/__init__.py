@@ -14,10 +14,10 @@ from upright.figures.style import SETTINGS
 DPI = 110
 
 
-def still(shown: Film | Plot) -> bytes:
-    """A plot, or a film at its poster moment, as a PNG."""
+def still(shown: Film | Plot, wide: bool = False) -> bytes:
+    """A plot, or a film at its poster moment, as a PNG. A `wide` scene goes above its traces."""
     with matplotlib.rc_context(SETTINGS | {"font.size": 9, "text.parse_math": False}):
-        figure = _of_plot(shown) if isinstance(shown, Plot) else _of_film(shown)
+        figure = _of_plot(shown) if isinstance(shown, Plot) else _of_film(shown, wide)
         picture = io.BytesIO()
         figure.savefig(picture, format="png", dpi=DPI, metadata={"Software": None})
     return picture.getvalue()
@@ -32,9 +32,12 @@ def _of_plot(plot: Plot) -> Figure:
     return figure
 
 
-def _of_film(film: Film) -> Figure:
+def _of_film(film: Film, wide: bool) -> Figure:
     traces = 0.6 + max(2.4, len(film.panels))
-    if len(film.scenes) == 1:
+    if wide:
+        figure = Figure((6.4, 4.2))
+        grid = figure.add_gridspec(2, height_ratios=[2, 3])
+    elif len(film.scenes) == 1:
         figure = Figure((7.4, traces))
         grid = figure.add_gridspec(1, 2, width_ratios=[4, 5])
     elif film.scenes:
