@@ -2,8 +2,8 @@
 
 import pytest
 
-# A script, which needs MuJoCo. The search for docstring examples would import it.
-collect_ignore = ["tests/support/make_machines.py"]
+# These need MuJoCo and CasADi. The search for docstring examples would import them.
+collect_ignore = ["tests/support/make_machines.py", "tests/support/casadi_peer.py"]
 
 
 @pytest.hookimpl(tryfirst=True)

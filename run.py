@@ -83,11 +83,15 @@ def pip_install(*what: str) -> None:
     )
 
 
+def install_extra(package: str, requirements: str) -> None:
+    """Add a package that most readers never need."""
+    if not any(VENV.glob(f"**/site-packages/{package}")):
+        say(f"Installing {package}.")
+        pip_install("-r", requirements)
+
+
 def install_grading() -> None:
-    """Add nbgrader, which only an instructor needs."""
-    if not any(VENV.glob("**/site-packages/nbgrader")):
-        say("Installing nbgrader.")
-        pip_install("-r", "homework/requirements.txt")
+    install_extra("nbgrader", "homework/requirements.txt")
 
 
 def build() -> None:
@@ -104,6 +108,12 @@ def test(arguments: list[str]) -> None:
     # No progress bars in the outputs that nbval checks, and one core for each worker.
     settings = {"TQDM_DISABLE": "1", "OPENBLAS_NUM_THREADS": "1", **built}
     call(PYTHON, "-m", "pytest", *options, failure="The tests did not pass.", settings=settings)
+
+
+def bench(arguments: list[str]) -> None:
+    install_extra("casadi", "tests/benchmarks/requirements.txt")
+    options = ["tests/benchmarks", "-s", "-o", "python_files=bench_*.py", *arguments]
+    call(PYTHON, "-m", "pytest", *options, failure="A benchmark missed its target.")
 
 
 class Pages(http.server.SimpleHTTPRequestHandler):
@@ -161,8 +171,7 @@ def main(arguments: list[str]) -> None:
     elif command == "test":
         test(rest)
     elif command == "bench":
-        benchmarks = ["tests/benchmarks", "-s", "-o", "python_files=bench_*.py"]
-        call(PYTHON, "-m", "pytest", *benchmarks, *rest, failure="A benchmark missed its target.")
+        bench(rest)
     elif command == "refresh":
         paths = [Path(name).resolve() for name in rest]
         call(PYTHON, "-m", "upright.publishing.refresh", *paths, failure="Not all were refreshed.")

@@ -42,6 +42,19 @@ def test_fifteen_seconds():
     assert slowest["predictive"] <= 3
 
 
+def test_against_casadi_and_ipopt():
+    from support import casadi_peer  # which only `run.py bench` installs
+
+    trial = reference("t1")
+    found = trial.recover()
+    peer = partial(casadi_peer.force, trial, found.settings["bandwidths"])
+    gap = np.abs(peer() - found.force)[60:-60].max()
+    ours, theirs = np.median([(seconds(trial.recover), seconds(peer)) for _ in range(9)], axis=0)
+    print(f"\nrecover: {ours:.2f} s; CasADi with IPOPT {theirs:.2f} s; {gap:.0e} N apart")
+    assert gap < 1e-5
+    assert theirs / ours >= 4
+
+
 def test_ten_times_the_length():
     trial = up.simulate_trial(150.0)
     short, long = (

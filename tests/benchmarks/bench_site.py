@@ -1,0 +1,55 @@
+"""The time to build the site, and its pages' weight. docs/benchmarks.md gives the results."""
+
+import gzip
+import re
+import shutil
+import time
+from functools import cache
+from urllib.parse import urlparse
+
+from playwright.sync_api import expect
+
+import run
+from upright.publishing.build import build
+
+CHAPTERS = re.findall(r"book/\d\S+", (run.ROOT / "_toc.yml").read_text())
+
+
+def test_a_cold_build_and_one_with_nothing_changed(tmp_path):
+    made = shutil.ignore_patterns(".*", "_build", "node_modules", "__pycache__")
+    book, seconds = shutil.copytree(run.ROOT, tmp_path / "book", ignore=made), []
+    for _ in range(2):
+        began = time.perf_counter()
+        assert build(book) == 0
+        seconds.append(time.perf_counter() - began)
+    print("\nbuild: {:.0f} s cold, {:.1f} s with nothing changed".format(*seconds))
+    assert seconds[0] < 360
+    assert seconds[1] < 15
+
+
+@cache
+def compressed(path):
+    return min(path.stat().st_size, len(gzip.compress(path.read_bytes(), 6)))
+
+
+def megabytes(page, built):
+    """Of all that the page has fetched so far, as a server that compresses would send it."""
+    page.evaluate("window.MathJax?.startup?.promise")
+    page.wait_for_load_state("networkidle")
+    fetched = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
+    paths = {built / urlparse(address).path.lstrip("/") for address in [page.url, *fetched]}
+    return sum(compressed(path) for path in paths if path.is_file()) / 1e6
+
+
+def test_the_weight_of_each_chapter(site, built, visit):
+    weights = []
+    for name in CHAPTERS:
+        page = visit(f"{site}/{name}.html", reduced_motion="reduce")
+        opened = megabytes(page, built)
+        for figure in page.locator(".upright-figure").all():
+            figure.scroll_into_view_if_needed()
+            expect(figure.locator("canvas").first).to_be_visible()
+        weights.append(megabytes(page, built))
+        print(f"{name}: {opened:.2f} MB when opened, {weights[-1]:.2f} MB when read to the end")
+        page.close()
+    assert max(weights) < 1.5
