@@ -79,7 +79,7 @@ def test_slider_to_picture(site, visit, jupyter):
     for host, work, wait in ("page", page_work, page_wait), ("JupyterLab", lab_work, lab_wait):
         print(f"{host}: {work:.1f} ms of work, {wait:.0f} ms, {peer_wait / wait:.1f} times faster")
     assert max(page_work, lab_work) <= 16
-    assert peer_wait / max(page_wait, lab_wait) >= 10
+    assert peer_wait / max(page_wait, lab_wait) >= 15
 
 
 EXPLORER = """
