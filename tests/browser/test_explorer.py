@@ -60,6 +60,23 @@ def test_in_jupyter_python_is_called_and_its_error_is_shown(visit, jupyter):
     expect(readout).to_have_text("2")
 
 
+def test_no_label_of_a_slider_is_cut_short_in_jupyterlab(visit, jupyter):
+    labels = (
+        "n",
+        "time between samples, ms",
+        "direction of the first tilt, °",
+        "moment, N m, maximum",
+    )
+    cell = f"""
+from upright.figures.sliders import Slider, Steps, rack
+rack(s.widget() for text in {labels} for s in (Slider(text, 0, 1, 1, 0), Steps(text, [0, 1])))
+"""
+    shown = Notebook(visit, jupyter, [cell]).run(0).locator(".widget-label")
+    expect(shown).to_have_count(2 * len(labels))
+    cut = "all => all.filter(x => x.scrollWidth > x.clientWidth).map(x => x.textContent)"
+    assert shown.evaluate_all(cut) == []
+
+
 INKED = """async ([site, panels]) => {
     const { drawPlot, fitLimits } = await import(`${site}/_static/upright/draw/plot.js`);
     const colors = {ink: "#0000", guide: "#0000", force: "#000"};

@@ -13,7 +13,8 @@ from upright import arguments
 
 def _dress(label: str) -> dict[str, Any]:
     layout = ipywidgets.Layout(width="auto", flex="1 1 340px", max_width="520px")
-    return {"description": label, "style": {"description_width": "150px"}, "layout": layout}
+    style = {"description_width": f"max(150px, {0.9 * len(label):.1f}ch)"}
+    return {"description": label, "style": style, "layout": layout}
 
 
 @dataclass(frozen=True)
