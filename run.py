@@ -11,7 +11,8 @@ python run.py homework --help       make homework for a class, or grade it
 """
 
 # This file keeps to syntax that Python 3.7 can read, so that an old Python gets an explanation.
-from __future__ import annotations
+# One older still prints the first line that it cannot read, so the two such lines explain too.
+from __future__ import annotations  # Upright needs Python 3.11 or newer.
 
 import contextlib
 import functools
@@ -29,7 +30,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 SITE = ROOT / "_build" / "html"
-OLDEST = (3, 11)
+OLDEST: tuple[int, int] = (3, 11)  # Upright needs Python 3.11 or newer.
 PORT = 8000
 BUILT = "UPRIGHT_BUILT"  # tells the tests that the site is fresh
 

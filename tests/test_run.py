@@ -1,8 +1,10 @@
 """run.py, with the commands that it would run recorded instead."""
 
+import ast
 import sys
 import threading
 import urllib.request
+from pathlib import Path
 
 import pytest
 
@@ -59,6 +61,16 @@ def test_an_old_python_and_a_wrong_command_are_explained(commands, monkeypatch):
     with pytest.raises(SystemExit, match=r"needs Python 3\.11"):
         run.main([])
     assert not commands
+
+
+def test_a_python_too_old_to_read_the_script_quotes_a_line_that_explains():
+    source = Path(run.__file__).read_text(encoding="ascii")
+    tree = ast.parse(source, feature_version=(3, 7))
+    newer = ast.AnnAssign, ast.FunctionDef, ast.JoinedStr  # what Python 2 may stop at
+    unreadable = min(node.lineno for node in ast.walk(tree) if isinstance(node, newer))
+    future = next(node.lineno for node in tree.body if isinstance(node, ast.ImportFrom))
+    for number in unreadable, future:
+        assert "needs Python 3.11" in source.splitlines()[number - 1]
 
 
 def test_a_busy_port_is_passed_over(tmp_path):

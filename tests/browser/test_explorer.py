@@ -1,5 +1,6 @@
 """The explorer in both hosts, and the canvas's drawing of each mark."""
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -75,6 +76,20 @@ rack(s.widget() for text in {labels} for s in (Slider(text, 0, 1, 1, 0), Steps(t
     expect(shown).to_have_count(2 * len(labels))
     cut = "all => all.filter(x => x.scrollWidth > x.clientWidth).map(x => x.textContent)"
     assert shown.evaluate_all(cut) == []
+
+
+def test_every_axis_has_two_ticks_to_give_its_scale(site, visit):
+    random = np.random.default_rng(0)
+    ranges = np.sort(random.normal(size=(500, 2)) * 10 ** random.uniform(-3, 3, (500, 1)))
+    script = """async (ranges) => {
+        const { ticks } = await import("/_static/upright/draw/axes.js");
+        return ranges.map((range) => ticks(range, 1));
+    }"""
+    for (low, high), ticks in zip(
+        ranges, visit(site).evaluate(script, ranges.tolist()), strict=True
+    ):
+        assert 2 <= len(ticks) <= 4
+        assert low <= min(ticks) < max(ticks) <= high
 
 
 INKED = """async ([site, panels]) => {

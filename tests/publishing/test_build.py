@@ -1,6 +1,9 @@
 import shutil
+import subprocess
+import sys
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import run
@@ -51,3 +54,17 @@ def test_launch_buttons_appear_only_once_there_is_an_address(tmp_path, built):
     html = (tmp_path / "_build/html/page.html").read_text(encoding="utf-8")
     for link in "/v2/gh/example/example/main", "/github/example/example/blob/main", "/git-pull?":
         assert link in html
+
+
+@pytest.mark.parametrize("step", ["build", "pdf", "refresh"])
+def test_an_interrupted_step_ends_without_a_traceback(step, tmp_path):
+    script = f"""
+import pathlib, runpy
+def interrupt(*_):
+    raise KeyboardInterrupt
+import upright.publishing.{step} as step
+pathlib.Path.cwd = pathlib.Path.rglob = interrupt
+runpy.run_path(step.__file__, run_name="__main__")
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")

@@ -53,7 +53,7 @@ def trial(plant: Plant, *limits: Limit, **conditions: Any) -> Judge:
             return Verdict(False, f"fell at {run.fell_at:.2g} s")
         measured = [(limit, limit.measure(run)) for limit in limits]
         broken = [
-            f"{limit.name} {value:.3g}{limit.unit}, limit {limit.most:g}{limit.unit}"
+            f"{limit.name} is {value:.3g}{limit.unit}, limit {limit.most:g}{limit.unit}"
             for limit, value in measured
             if not value <= limit.most
         ]

@@ -124,7 +124,9 @@ def film(runs: Sequence[Run], labels: Sequence[str]) -> Film:
         for quantity, marks in lines.items():
             styled = [replace(mark, style=style, label="" if i else mark.label) for mark in marks]
             if len(runs) > 1 and quantity.startswith(("tilt", "lean", "state")):
-                styled[0] = replace(styled[0], label=label)
+                # Beside another quantity, the run's name alone would not say which this is.
+                shared = quantity.startswith("lean and")
+                styled[0] = replace(styled[0], label=f"θ, {label}" if shared else label)
             traces.setdefault(quantity, []).extend(styled)
 
     time = Axis(TIME, (0.0, max(run.time[-1] for run in runs)))

@@ -71,7 +71,7 @@ def _rocket(i: int, title: str, run: Run, rocket: Rocket) -> Shot:
         "throttle, %": [Line(time, f"{i}.throttle", "force")],
     }
     left, right = min(run["x"].min(), 0) - 1.5 * d, max(run["x"].max(), 0) + 1.5 * d
-    top = run["z"].max() + 1.2 * d
+    top = run["z"].max() + 1.8 * d
     bodies = [
         Body(_mirrored(FLAME, d), time, (f"{i}.flame_x", f"{i}.flame_z"), f"{i}.aim", "force"),
         Body(_mirrored([(0.5, -0.08), (0.5, 0)], d), time, color="position"),
@@ -81,7 +81,7 @@ def _rocket(i: int, title: str, run: Run, rocket: Rocket) -> Shot:
         arrow = _mirrored([(0.025, -0.4), (0.025, 0.15), (0.1, 0.15), (0, 0.4)], d)
         at = (float(right - 0.6 * d), float(0.6 * top))
         bodies.insert(0, Body(arrow, time, at, 90 if wind > 0 else -90, "disturbance", "wind"))
-    return columns, traces, Scene(title, [], False, bodies, (left, right, -0.7 * d, top))
+    return columns, traces, Scene(title, [], False, bodies, (left, right, -1.2 * d, top))
 
 
 def _robot(i: int, title: str, run: Run, robot: Robot) -> Shot:

@@ -13,7 +13,7 @@ from upright import arguments
 
 def _dress(label: str) -> dict[str, Any]:
     layout = ipywidgets.Layout(width="auto", flex="1 1 340px", max_width="520px")
-    style = {"description_width": f"max(150px, {0.9 * len(label):.1f}ch)"}
+    style = {"description_width": f"max(150px, {len(label)}ch)"}
     return {"description": label, "style": style, "layout": layout}
 
 

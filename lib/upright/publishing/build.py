@@ -25,4 +25,7 @@ def build(root: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(build(Path.cwd()))
+    try:
+        sys.exit(build(Path.cwd()))
+    except KeyboardInterrupt:
+        sys.exit(130)  # run.py says what to do next

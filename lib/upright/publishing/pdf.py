@@ -113,4 +113,7 @@ def main(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path.cwd())
+    try:
+        main(Path.cwd())
+    except KeyboardInterrupt:
+        sys.exit(130)  # run.py says what to do next

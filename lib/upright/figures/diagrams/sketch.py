@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
 from upright.arguments import Array
@@ -91,7 +92,9 @@ class Sketch:
         self, point: ArrayLike, words: str, ink: str = "ink", size: float = 13, **style: Any
     ) -> None:
         x, y = self.flat(point)
-        style = {"ha": "center", "va": "center"} | style
+        # A thin outline, or the hairlines of italics vanish when the picture is scaled down.
+        outline = [withStroke(linewidth=0.3, foreground=INKS[ink])]
+        style = {"ha": "center", "va": "center", "path_effects": outline} | style
         self.axes.text(x, y, words, color=INKS[ink], size=size, zorder=self._on_top(), **style)
 
     def floor(self, x: tuple[float, float], y: tuple[float, float]) -> None:

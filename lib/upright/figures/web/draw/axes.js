@@ -38,10 +38,14 @@ export function fit([low, high], old) {
   return [Math.floor(low / step + 1e-6) * step, Math.ceil(high / step - 1e-6) * step];
 }
 
-/** Round values in the range, no more than about `count`. @param {Range} range @param {number} count */
+/**
+ * Round values in the range, no more than about `count`, but at least two, to give the scale.
+ * @param {Range} range @param {number} count @returns {number[]}
+ */
 export function ticks([low, high], count) {
   const step = round125((high - low) / Math.max(count, 2));
   const first = Math.ceil(low / step - 1e-6), last = Math.floor(high / step + 1e-6);
+  if (last <= first && count < 8) return ticks([low, high], count + 1);
   return Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
 }
 

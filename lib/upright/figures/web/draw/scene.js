@@ -166,6 +166,7 @@ function drawArrow({ pen, camera, colors }, from, to, { kind, label }, alpha) {
   fill(pen, [[x1, y1], [x - dy * head / 2, y + dx * head / 2], [x + dy * head / 2, y - dx * head / 2]], color, alpha);
   if (length < 24) return;
   pen.globalAlpha = alpha;
-  write(pen, label || kind, x1, y1 + (dy < -0.5 ? -10 : 15), color, "center");
+  const half = pen.measureText(label || kind).width / 2, right = pen.canvas.width / pen.getTransform().a;
+  write(pen, label || kind, Math.max(half, Math.min(x1, right - half)), y1 + (dy < -0.5 ? -10 : 15), color, "center");
   pen.globalAlpha = 1;
 }
