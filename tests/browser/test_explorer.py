@@ -85,10 +85,9 @@ def test_every_axis_has_two_ticks_to_give_its_scale(site, visit):
         const { ticks } = await import("/_static/upright/draw/axes.js");
         return ranges.map((range) => ticks(range, 1));
     }"""
-    for (low, high), ticks in zip(
-        ranges, visit(site).evaluate(script, ranges.tolist()), strict=True
-    ):
-        assert 2 <= len(ticks) <= 4
+    found = visit(f"{site}/genindex.html").evaluate(script, ranges.tolist())
+    for (low, high), ticks in zip(ranges, found, strict=True):
+        assert 2 <= len(ticks) <= 3
         assert low <= min(ticks) < max(ticks) <= high
 
 

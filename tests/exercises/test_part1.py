@@ -32,7 +32,7 @@ test_answers = tries(
     ("2.3", BECKMAN, "distance from home after 2 s"),
     ("2.3", gains(150).K, "peak force is 12.2 N, limit 10 N"),
     ("2.3", -gains(30).K, "right but for the sign: u = -Kx"),
-    ("2.3", both_axes([0, 0, 0, 0]), "distance from home after 2 s 1 m"),
+    ("2.3", both_axes([0, 0, 0, 0]), "distance from home after 2 s is 1 m"),
     ("2.4", g * alpha, RIGHT),
     ("2.4", g * alpha + f, "should not depend on f"),
     ("2.5", 0.46, RIGHT),

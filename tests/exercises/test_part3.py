@@ -72,7 +72,7 @@ test_answers = tries(
     ("10.3", bryson(0.23, 10, 3), RIGHT),
     ("10.3", bryson(0.2, 20, 4), RIGHT),
     ("10.3", bryson(0.23, 10, 12), "peak force is 25.6 N, limit 12 N"),
-    ("10.3", BECKMAN, "distance from home 0.3"),
+    ("10.3", BECKMAN, "distance from home is 0.3"),
     ("11.1", (0.019, 0.079), RIGHT),
     ("11.1", (19, 79), "right in ms"),
     ("11.2", sp.sqrt(3) * sp.pi / (9 * p), RIGHT),
@@ -99,6 +99,6 @@ test_answers = tries(
     ("13.3", (0.5, np.inf), "for the weakest"),
     ("13.4", Integral(100, 300), RIGHT),
     ("13.4", Integral(50, 500), RIGHT),
-    ("13.4", Integral(1, 1), "distance from home 0.3"),
+    ("13.4", Integral(1, 1), "distance from home is 0.3"),
     ("13.4", bryson(0.05, 5, 2), "after 4 s is 0.025 m, limit 0.01 m"),
 )

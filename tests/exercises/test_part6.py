@@ -55,7 +55,7 @@ test_answers = tries(
     ("21.3", 0.131, "centre"),
     ("21.4", regulator([1, 0, 30, 0], 0.01), RIGHT),
     ("21.4", up.MPC(MODEL, 1, 1, 0.05, 30, 5, {"x": (-0.39, 0.39)}), RIGHT),
-    ("21.4", regulator(1, 1), "distance from home 0.525"),
+    ("21.4", regulator(1, 1), "distance from home is 0.525"),
     ("22.1", (0.02, -0.02), RIGHT),
     ("22.1", (0.02, 0.02), "for the lean, right but for the sign"),
     ("22.1", (0.01, -0.01), "half the length"),

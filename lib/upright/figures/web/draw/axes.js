@@ -40,13 +40,15 @@ export function fit([low, high], old) {
 
 /**
  * Round values in the range, no more than about `count`, but at least two, to give the scale.
- * @param {Range} range @param {number} count @returns {number[]}
+ * @param {Range} range @param {number} count
  */
 export function ticks([low, high], count) {
-  const step = round125((high - low) / Math.max(count, 2));
-  const first = Math.ceil(low / step - 1e-6), last = Math.floor(high / step + 1e-6);
-  if (last <= first && count < 8) return ticks([low, high], count + 1);
-  return Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
+  const multiples = (/** @type {number} */ step) => {
+    const first = Math.ceil(low / step - 1e-6), last = Math.floor(high / step + 1e-6);
+    return Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
+  };
+  const step = round125((high - low) / Math.max(count, 2)), finer = round125(step / 2.5);
+  return [step, 2 * finer, finer].map(multiples).find((values) => values.length > 1) ?? [];
 }
 
 /** The same for a range of logarithms: powers of ten, with 2 and 5 if there is room.
