@@ -86,25 +86,25 @@ EXPLORER = """
 import numpy as np, upright as up
 from upright.figures.plot import Line, Panel, Plot
 
-def recovery(length):
+def recovery(length, lqr):
     rod = up.Rod(length)
-    return up.simulate(rod, up.lqr(rod.linearize(), 1, 1).K, rod.state(0.2), 5)
+    return up.simulate(rod, lqr(rod.linearize(), np.eye(8), np.eye(2))[0], rod.state(0.2), 5)
 """
 
 OURS = """
 @up.explore(length=up.Slider("length", 0.1, 5, step=0.01, value=1))
 def figure(length):
-    run = recovery(length)
+    run = recovery(length, up.lqr)
     return Plot([Panel("time", name, Line(run.time, run[name])) for name in ("x", "alpha", "fx")])
 figure
 """
 
 THEIRS = """
-import ipywidgets, matplotlib.pyplot as plt
+import control, ipywidgets, matplotlib.pyplot as plt
 
 @ipywidgets.interact(length=ipywidgets.FloatSlider(1, min=0.1, max=5, step=0.01))
 def figure(length):
-    run = recovery(length)
+    run = recovery(length, control.lqr)
     for ax, name in zip(plt.subplots(3)[1], ("x", "alpha", "fx")):
         ax.plot(run.time, run[name])
     plt.show()
@@ -116,7 +116,7 @@ def test_an_explorer_in_jupyterlab(visit, jupyter):
     for cell, picture in (OURS, "canvas"), (THEIRS, "img"):
         notebook = Notebook(visit, jupyter, [EXPLORER + cell], before=TIME_FRAMES)
         expect(notebook.run(0).locator(picture)).to_be_visible()
-        waits.append(moves(notebook.page, notebook.slider("length")[0], count=15)[1])
+        waits.append(moves(notebook.page, notebook.slider("length")[0], count=45)[1])
     print(f"\nexplorer {waits[0]:.0f} ms, interact with matplotlib {waits[1]:.0f} ms")
     assert waits[1] / waits[0] >= 5
 

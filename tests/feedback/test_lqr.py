@@ -4,6 +4,8 @@ import control
 import mpmath
 import numpy as np
 import pytest
+import scipy.linalg
+import threadpoolctl
 from numpy.testing import assert_allclose
 from scipy import linalg
 
@@ -144,3 +146,18 @@ def test_extreme_weights_are_right_or_refused():
         answered += 1
         assert_allclose(K[0], exact_gains(A, B, q, r), rtol=1e-5)
     assert answered >= 25
+
+
+def test_it_solves_on_one_thread_and_leaves_the_others_as_it_found_them(monkeypatch):
+    def threads():
+        return {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+
+    solve, seen = scipy.linalg.solve_continuous_are, []
+    monkeypatch.setattr(
+        scipy.linalg, "solve_continuous_are", lambda *a: seen.append(threads()) or solve(*a)
+    )
+    with threadpoolctl.threadpool_limits(2):
+        before = threads()
+        up.lqr(up.Rod().linearize(), 1, 1)
+        assert threads() == before
+    assert seen == [{1}]

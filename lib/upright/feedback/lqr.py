@@ -9,14 +9,17 @@ equation. It can return an answer to a problem that has none, so the problem is 
 and the answer after.
 """
 
+import threading
 import warnings
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import control
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import linalg
+from threadpoolctl import ThreadpoolController
 
 from upright import arguments
 from upright.arguments import Array
@@ -25,6 +28,9 @@ from upright.feedback.modes import unreached
 ACCURACY = 1e-6
 """The largest relative error in the gains on any one state that `lqr` will return. Those under
 1e-8 of the largest gain are judged as if they were that large."""
+
+_SOLVING = threading.Lock()
+_thread_pools = cache(ThreadpoolController)
 
 
 class Regulator(NamedTuple):
@@ -80,7 +86,10 @@ def _solve(A: Array, B: Array, Q: Array, R: Array, discrete: bool) -> tuple[Arra
         return np.asarray(np.linalg.solve(left, right), dtype=float)
 
     riccati = linalg.solve_discrete_are if discrete else linalg.solve_continuous_are
-    S = np.asarray(riccati(A, B, Q, R), dtype=float)
+    # Even a tiny problem would wake BLAS's threads, which then spin for 0.1 s on the cores that
+    # the browser needs to draw the answer. The limit is the whole process's, hence the lock.
+    with _SOLVING, _thread_pools().limit(limits=1):
+        S = np.asarray(riccati(A, B, Q, R), dtype=float)
     K, error = gains(S), np.inf
     for _ in range(30):
         closed, cost = A - B @ K, Q + K.T @ R @ K
