@@ -1,9 +1,21 @@
+import os
+import subprocess
+import sys
 import zipfile
 
 import pytest
 
 import run
 from upright.publishing.download import NAME
+
+USE = """
+import upright as up
+assert "site-here" in up.__file__, up.__file__
+lab = up.RodLab()
+assert lab.run().fell_at is None and "hosts/jupyter.js" in lab.widget().children[0]._esm
+trial = up.simulate_trial(4)
+assert trial.error(up.recover(trial.recording, trial.stick, trial.markers).force) < 0.03
+"""
 
 
 @pytest.fixture
@@ -24,3 +36,10 @@ def test_the_download_has_every_notebook_and_no_homework(unpacked, built):
     assert not any("homework" in name for name in zipfile.ZipFile(unpacked / wheel).namelist())
     assert not list(built.rglob("*homework*"))
     assert f'href="../{NAME}"' in (built / "book/welcome.html").read_text(encoding="utf-8")
+
+
+def test_the_wheel_works_away_from_the_checkout(unpacked):
+    (wheel,) = unpacked.glob("*.whl")
+    zipfile.ZipFile(wheel).extractall(unpacked / "site-here")
+    environment = os.environ | {"PYTHONPATH": str(unpacked / "site-here")}
+    subprocess.run([sys.executable, "-c", USE], cwd=unpacked, env=environment, check=True)
