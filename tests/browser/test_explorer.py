@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from support.pages import Notebook, picture, wait_for_change
+from support.pages import Notebook, cut_short, picture, wait_for_change
 from upright.figures import plot
 from upright.figures.live import plain
 from upright.figures.plot import Axis, Panel
@@ -74,8 +74,7 @@ rack(s.widget() for text in {labels} for s in (Slider(text, 0, 1, 1, 0), Steps(t
 """
     shown = Notebook(visit, jupyter, [cell]).run(0).locator(".widget-label")
     expect(shown).to_have_count(2 * len(labels))
-    cut = "all => all.filter(x => x.scrollWidth > x.clientWidth).map(x => x.textContent)"
-    assert shown.evaluate_all(cut) == []
+    assert cut_short(shown) == []
 
 
 def test_every_axis_has_two_ticks_to_give_its_scale(site, visit):

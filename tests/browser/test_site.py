@@ -7,10 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 import run
-from support.pages import COUNT_FRAMES, picture, redraws, wait_for_change
+from support.pages import COUNT_FRAMES, cut_short, picture, redraws, wait_for_change
 
 PAGES = re.findall(r"book/\S+", (run.ROOT / "_toc.yml").read_text())
-CUT = "all => all.filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.textContent)"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
 AXE = run.ROOT / "node_modules/axe-core/axe.min.js"
@@ -43,7 +42,7 @@ def test_a_page_is_whole_fits_a_phone_and_is_accessible(site, visit, name):
         expect(figure.get_by_role("button", name="Reset")).to_be_visible()
     page.evaluate("window.MathJax?.startup?.promise")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert not page.locator(".cell_output pre, .prev-next-area, .upright-numbers").evaluate_all(CUT)
+    assert not cut_short(page.locator(".cell_output pre, .prev-next-area, .upright-numbers"))
     assert not page.locator("mjx-merror").count()
     assert not re.search(r"```|:::|\{\w+\}`|\$|\\[a-z]{3}|cite:", prose(page))
 

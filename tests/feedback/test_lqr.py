@@ -4,7 +4,6 @@ import control
 import mpmath
 import numpy as np
 import pytest
-import scipy.linalg
 import threadpoolctl
 from numpy.testing import assert_allclose
 from scipy import linalg
@@ -152,9 +151,9 @@ def test_it_solves_on_one_thread_and_leaves_the_others_as_it_found_them(monkeypa
     def threads():
         return {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
 
-    solve, seen = scipy.linalg.solve_continuous_are, []
+    solve, seen = linalg.solve_continuous_are, []
     monkeypatch.setattr(
-        scipy.linalg, "solve_continuous_are", lambda *a: seen.append(threads()) or solve(*a)
+        linalg, "solve_continuous_are", lambda *a: seen.append(threads()) or solve(*a)
     )
     with threadpoolctl.threadpool_limits(2):
         before = threads()

@@ -20,6 +20,13 @@ def picture(canvas):
     return canvas.evaluate("canvas => canvas.toDataURL()")
 
 
+def cut_short(elements):
+    """The text of each element that is too narrow to show all of it."""
+    return elements.evaluate_all(
+        "all => all.filter(x => x.scrollWidth > x.clientWidth).map(x => x.textContent)"
+    )
+
+
 def wait_for_change(canvas, before):
     canvas.page.wait_for_function(
         "([canvas, before]) => canvas.toDataURL() !== before", arg=[canvas.element_handle(), before]

@@ -98,8 +98,9 @@ class RodLab(Dialled):
         others = {name: check(values.pop(name)) for name, check in checks.items() if name in values}
         super().set(**values)
         self._others |= others
-        for name, value in others.items() if self._shown else ():
-            setattr(self._shown, name, value)
+        if self._shown is not None:
+            for name, value in others.items():
+                setattr(self._shown, name, value)
 
     @property
     def rod(self) -> Rod:

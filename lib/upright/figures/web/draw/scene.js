@@ -5,7 +5,7 @@
  * @typedef {import("../types.js").Shape} Shape
  * @typedef {import("../types.js").Columns} Columns
  * @typedef {import("../types.js").Colors} Colors
- * @typedef {{pen: CanvasRenderingContext2D, camera: Camera, colors: Colors}} Stage
+ * @typedef {{pen: CanvasRenderingContext2D, camera: Camera, colors: Colors, width: number}} Stage
  */
 
 import { round125 } from "./axes.js";
@@ -67,7 +67,7 @@ export function drawScene(canvas, scene, columns, time, view, scale, colors) {
   const shapes = scene.shapes.filter((shape) => shape.clock in columns);
   const base = pose(shapes[0], columns, time).at;
   const camera = new Camera(view, base, scale.size, scene.hangs, width, height);
-  const stage = { pen, camera, colors };
+  const stage = { pen, camera, colors, width };
   pen.lineCap = "round";
 
   const spacing = drawFloor(stage);
@@ -157,7 +157,7 @@ function drawRod({ pen, camera, colors }, shape, columns, time) {
 }
 
 /** @param {Stage} stage @param {number[]} from @param {number[]} to @param {Shape} shape @param {number} alpha */
-function drawArrow({ pen, camera, colors }, from, to, { kind, label }, alpha) {
+function drawArrow({ pen, camera, colors, width }, from, to, { kind, label }, alpha) {
   const color = kind === "kick" ? colors.disturbance : colors.force;
   const [x0, y0] = camera.project(from), [x1, y1] = camera.project(to);
   const length = Math.hypot(x1 - x0, y1 - y0) || 1, dx = (x1 - x0) / length, dy = (y1 - y0) / length;
@@ -166,7 +166,7 @@ function drawArrow({ pen, camera, colors }, from, to, { kind, label }, alpha) {
   fill(pen, [[x1, y1], [x - dy * head / 2, y + dx * head / 2], [x + dy * head / 2, y - dx * head / 2]], color, alpha);
   if (length < 24) return;
   pen.globalAlpha = alpha;
-  const half = pen.measureText(label || kind).width / 2, right = pen.canvas.width / pen.getTransform().a;
-  write(pen, label || kind, Math.max(half, Math.min(x1, right - half)), y1 + (dy < -0.5 ? -10 : 15), color, "center");
+  const name = label || kind, half = pen.measureText(name).width / 2;
+  write(pen, name, Math.max(half, Math.min(x1, width - half)), y1 + (dy < -0.5 ? -10 : 15), color, "center");
   pen.globalAlpha = 1;
 }

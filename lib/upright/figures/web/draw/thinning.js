@@ -1,7 +1,7 @@
 /** A trace has many more rows than pixels, and each corner of a path costs time to draw. */
 
 /** How far a point that is left out may be from the line that is drawn, in pixels. */
-export const TOLERANCE = 0.25;
+const TOLERANCE = 0.25;
 
 /**
  * A path that leaves out the points which a straight line passes closely enough. Seen from the
