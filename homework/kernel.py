@@ -27,6 +27,8 @@ import sympy as sp
 import upright as up
 from homework import runner
 from homework.watch import Allowance, Watch
+from upright.engine.tape import Tape
+from upright.engine.tracer import flattened, recorder_of, slot_of, tracers
 
 MAX_REPLY = 200_000
 STARTING = 120
@@ -78,6 +80,13 @@ class Kernel:
         return (self.process.pid, reply[0]), str(reply[1]), self.rebuilt(reply[2])
 
     def call(self, which: int, method: str, *given: Any) -> Any:
+        """Given tracers, it has the function recorded where it is, and takes over the tape."""
+        entries = flattened(given)
+        if recorder := recorder_of(entries):
+            example = [np.zeros(len(each)) if np.ndim(each) else 0.0 for each in given]
+            tape = Tape(*self.ask("record", which, method, *example))
+            inputs = [slot_of(entry, recorder) for entry in entries]
+            return tracers(recorder, recorder.splice(tape, inputs))
         return self.rebuilt(self.ask("call", which, method, *given))
 
     def rebuilt(self, value: Any) -> Any:
@@ -89,7 +98,7 @@ class Kernel:
         if kind == "function":
             return Function(self, *parts)
         if kind == "controller":
-            return (Timeless if parts.pop() else Remote)(self, *parts)
+            return Remote(self, *parts)
         return MAKERS[kind](*parts)
 
     def ask(self, *request: Any) -> Any:
@@ -190,10 +199,6 @@ class Remote(up.Controller):
 
     def __repr__(self) -> str:
         return "a controller"
-
-
-class Timeless(Remote):
-    _timeless = True
 
 
 @dataclass(repr=False)

@@ -20,6 +20,7 @@ from sympy.core.function import AppliedUndef
 from traitlets.config import Config
 
 import upright as up
+from upright.engine.function import record
 from upright.feedback.controller import has
 
 held: list[Any] = []
@@ -53,8 +54,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, up.Controller):
         methods = [name for name in ("rates", "update") if has(value, name)]
         sees = bool(value.full_state), list(value.measured_names)
-        timeless = bool(vars(type(value)).get("_timeless"))
-        return {"controller": [place(value), period(value), *sees, methods, timeless]}
+        return {"controller": [place(value), period(value), *sees, methods]}
     if isinstance(value, control.TransferFunction):
         return {"tf": plain([value.num, value.den, value.dt])}
     if isinstance(value, control.StateSpace):
@@ -138,7 +138,13 @@ def main() -> None:
     def call(which: int, method: str, *given: Any) -> Any:
         return plain(getattr(held[which], method)(*given))
 
-    jobs: dict[str, Any] = {"run": run, "answer": answer, "call": call}
+    def tape(which: int, method: str, *example: Any) -> Any:
+        recorded = record(getattr(held[which], method), *example)
+        if len(recorded.instructions) > 4000:
+            raise ValueError("the tape is too long to send")
+        return [recorded.instructions, recorded.outputs]
+
+    jobs: dict[str, Any] = {"run": run, "answer": answer, "call": call, "record": tape}
     send("done")
     while True:
         job, *given = pickle.load(requests)

@@ -19,7 +19,7 @@ from support.rigs import chain
 from support.rods import BECKMAN
 
 ROD, KICKS = up.Rod(), up.random_kicks()
-RELEASED = "b5fc6b0"
+RELEASED = "7b353fe"
 TOLERANCES = 10.0 ** np.arange(-5, -13, -0.5)
 
 
@@ -41,7 +41,7 @@ def loosest(peer, truth):
 
 def report(name, ours, theirs, error, target):
     ratio = theirs / ours
-    print(f"\n{name}: {ours:.3f} s, error {error:.0e}; peer {theirs:.3f} s; {ratio:.1f} times")
+    print(f"\n{name}: {ours:.4f} s, error {error:.0e}; peer {theirs:.4f} s; {ratio:.1f} times")
     assert error < 1e-6
     assert ratio >= target
 
@@ -50,37 +50,43 @@ def kicked(**options):
     return up.simulate(ROD, BECKMAN, None, 30, KICKS, **options).state
 
 
-def rates(t, state, kick, _):
-    state = state.tolist()
-    return ROD.rates(state, (kick - BECKMAN @ ROD.linear_state(state)).tolist())
+def push(t, kicks=KICKS):
+    return sum((np.ravel(k.force) * (k.at < t < k.at + k.duration) for k in kicks), start=0.0)
 
 
-PEER = control.nlsys(rates, states=10, inputs=2)
+@pytest.mark.parametrize("kind", ["rod", "Mechanism"])
+def test_a_plain_run(kind):
+    plant, K, kicks = ROD, BECKMAN, KICKS
+    if kind == "Mechanism":  # two links on a cart
+        plant, kicks = chain(2), [up.Kick(k.at, k.duration, k.force[0] / 4) for k in KICKS]
+        K = up.lqr(plant.linearize(), 1, 1).K
+    edges = [0, *(edge for kick in kicks for edge in (kick.at, kick.at + kick.duration)), 30]
 
+    def rates(t, state, kick, _):
+        state = state.tolist()
+        return plant.rates(state, (kick - K @ plant.linear_state(state)).tolist())
 
-def push(t):
-    return sum((k.force for k in KICKS if k.at < t < k.at + k.duration), start=np.zeros(2))
-
-
-def test_a_plain_run():
-    edges = [0, *(edge for kick in KICKS for edge in (kick.at, kick.at + kick.duration)), 30]
+    system = control.nlsys(rates, states=len(plant.state_names), inputs=len(K))
 
     def peer(method, tolerance):
         """From edge to edge, since the peer would otherwise step over a kick or ramp it."""
-        state, rows, options = ROD.state(), [], {"rtol": tolerance, "atol": tolerance}
+        state, rows, options = plant.state(), [], {"rtol": tolerance, "atol": tolerance}
         for begin, end in pairwise(edges):
             times = np.linspace(begin, end, round(100 * (end - begin)) + 1)
-            kick = np.outer(push((begin + end) / 2), np.ones_like(times))
+            kick = np.outer(push((begin + end) / 2, kicks), np.ones_like(times))
             states = control.input_output_response(
-                PEER, times, kick, state, solve_ivp_method=method, solve_ivp_kwargs=options
+                system, times, kick, state, solve_ivp_method=method, solve_ivp_kwargs=options
             ).states.T
             state, rows = states[-1], [*rows, *states[:-1]]
         return np.array([*rows, state])
 
+    def job():
+        return up.simulate(plant, K, None, 30, kicks).state
+
     truth = peer("DOP853", 1e-13)
     peers = [loosest(partial(peer, method), truth) for method in ("RK45", "DOP853", "LSODA")]
-    ours, *theirs = timed(kicked, *peers)
-    report("plain run", ours, min(theirs), abs(kicked() - truth).max(), 4)
+    ours, *theirs = timed(job, *peers)
+    report(f"plain run, {kind}", ours, min(theirs), abs(job() - truth).max(), 25)
 
 
 def test_sampled_at_200_hz():
@@ -100,7 +106,7 @@ def test_sampled_at_200_hz():
 
     truth, sampled = peer(1e-13), partial(kicked, sample_time=0.005)
     ours, theirs = timed(sampled, loosest(peer, truth), repeats=5)
-    report("sampled at 200 Hz", ours, theirs, abs(sampled() - truth).max(), 1.2)
+    report("sampled at 200 Hz", ours, theirs, abs(sampled() - truth).max(), 20)
 
 
 def by_the_method_of_steps(delay):
@@ -121,52 +127,110 @@ def by_the_method_of_steps(delay):
     return np.array([*rows, state])
 
 
-@pytest.mark.parametrize(("delay", "target"), [(0.02, 3), (0.002, 8)])
-def test_late_against_the_first_release(delay, target, tmp_path):
-    archive = tmp_path / "released.tar"
+SETUP = f"""
+import math, time, numpy as np, upright as up
+rod, K, kicks = up.Rod(), np.array({BECKMAN.tolist()}), up.random_kicks()
+draws = np.random.default_rng(0).uniform(-1, 1, (10_000, 4)) * [1.2, 3, 4, 2]
+starts = [rod.state(*row) for row in draws]
+gentle = [rod.state(*row) for row in draws[:200] / 10]
+pencil = up.Rod(0.18, 0.005)
+stiff, taps = up.lqr(pencil.linearize(), 1, 1).K, up.random_kicks(0.04)
+
+class Cart(up.Plant):
+    state_names, input_names = ("x", "x'", "theta", "theta'"), ("f",)
+
+    def rates(self, state, force):
+        x, v, theta, omega = state
+        f = force[0] - 0.2 * v
+        if abs(x) > 0.5:
+            f -= 50 * (x - math.copysign(0.5, x))
+        sin, cos = math.sin(theta), math.cos(theta)
+        a = (f + 0.2 * sin * (0.5 * omega**2 - 9.81 * cos)) / (1 + 0.2 * sin**2)
+        return v, a, omega, (9.81 * sin - a * cos) / 0.5
+
+    def uprightness(self, state):
+        return math.cos(state[2])
+
+cart, shoves = Cart(), [up.Kick(k.at, k.duration, k.force[0] / 2) for k in kicks]
+firm = up.lqr(cart.linearize(), 1, 1).K
+"""
+
+
+def python(program, lib=run.ROOT / "lib", **settings):
+    """The numbers that a program prints."""
+    environment = os.environ | {"PYTHONPATH": str(lib), "TQDM_DISABLE": "1"} | settings
+    printed = subprocess.check_output([sys.executable, "-c", program], env=environment)
+    return np.array(printed.split(), dtype=float)
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    archive = folder / "released.tar"
     subprocess.run(["git", "archive", "-o", archive, RELEASED, "lib"], cwd=run.ROOT, check=True)
     with tarfile.open(archive) as files:
-        files.extractall(tmp_path, filter="data")
-    program = (
-        "import time, timeit, upright as up\n"
-        f"given = up.Rod(), {BECKMAN.tolist()}, None, 30, up.random_kicks()\n"
-        f"job = lambda: up.simulate(*given, delay={delay})\n"
-        "print(min(timeit.repeat(job, timer=time.process_time, number=1, repeat=2)))"
+        files.extractall(folder, filter="data")
+    return folder / "lib"
+
+
+def beside_the_release(job, released, repeats=5):
+    """Our least time by the clock and the release's, and how far apart the results are."""
+    program = SETUP + (
+        "import timeit\n"
+        f"job = lambda: {job}\n"
+        f"print(*np.ravel(job()) * 1.0, min(timeit.repeat(job, number=1, repeat={repeats})))"
     )
+    found = np.array([[python(program), python(program, released)] for _ in range(2)])
+    return *found[:, :, -1].min(axis=0), abs(found[0, 0, :-1] - found[0, 1, :-1]).max()
 
-    def seconds(folder):
-        environment = os.environ | {"PYTHONPATH": str(folder / "lib")}
-        return float(subprocess.check_output([sys.executable, "-c", program], env=environment))
 
+@pytest.mark.parametrize("delay", [0.02, 0.002])
+def test_late(delay, released):
+    job = f"up.simulate(rod, K, None, 30, kicks, delay={delay}).state[-1]"
+    ours, theirs, _ = beside_the_release(job, released, repeats=3)
     error = abs(kicked(delay=delay) - by_the_method_of_steps(delay)).max()
-    report(f"{1000 * delay:g} ms late", seconds(run.ROOT), seconds(tmp_path), error, target)
+    report(f"{1000 * delay:g} ms late", ours, theirs, error, 10)
 
 
-def test_ten_thousand_starts():
-    random = np.random.default_rng(0)
-    starts = [ROD.state(*row) for row in random.uniform(-1, 1, (10_000, 4)) * [1.2, 3, 4, 2]]
+JOBS = {
+    "sweep, with a delay": ("up.sweep(rod, K, gentle, delay=0.02).state", 1, 20),
+    "sweep, with a memory": ("up.sweep(rod, up.PID(25, 40, 2), gentle).state", 1, 20),
+    "sweep, 10,000 starts": ("up.survives(rod, K, starts)", 2, 1),
+    "if and math": ("up.simulate(cart, firm, None, 30, shoves).state", 7, 1),
+    "stiff": ("up.simulate(pencil, stiff, None, 30, taps).state", 3, 1),
+}
 
-    def fallen(t, state):
-        return state[6]
 
-    fallen.terminal = True
+@pytest.mark.parametrize("name", JOBS)
+def test_against_the_release(name, released):
+    job, repeats, target = JOBS[name]
+    report(name, *beside_the_release(job, released, repeats), target)
 
-    def peer(method):
-        options = {"rtol": 1e-7, "atol": 1e-7, "events": fallen}
-        settings = {"solve_ivp_method": method, "solve_ivp_kwargs": options, "ignore_errors": True}
-        runs = (
-            control.input_output_response(PEER, [0, 10], 0, s, **settings) for s in starts[::50]
-        )
-        return [response.time[-1] == 10 for response in runs]
 
-    sweep = partial(up.survives, ROD, BECKMAN, starts)
-    ours, *theirs = timed(
-        sweep, *(partial(peer, m) for m in ("RK45", "DOP853", "LSODA")), repeats=2
+FIRST_RUN = """
+import time, upright as up
+began = time.perf_counter()
+up.simulate(up.Rod(), None, duration=0.1)
+print(time.perf_counter() - began)
+"""
+
+
+def test_the_first_run(tmp_path):
+    installed, *later = (python(FIRST_RUN, NUMBA_CACHE_DIR=str(tmp_path))[0] for _ in range(4))
+    print(f"\nthe first run: {installed:.1f} s after installing, {min(later):.2f} s in a process")
+    assert min(later) < 1.5
+    assert installed < 20
+
+
+def test_a_million_starts():
+    seconds, megabytes = python(
+        SETUP + "import resource\n"
+        "began = time.perf_counter()\n"
+        "up.survives(rod, K, np.tile(starts, (100, 1)), 1.0)\n"
+        "print(time.perf_counter() - began, resource.getrusage(0).ru_maxrss / 1024)"
     )
-    looped = 50 * min(theirs)
-    print(f"\n10,000 starts: {ours:.2f} s; peer {looped:.0f} s; {looped / ours:.0f} times")
-    assert sweep()[::50].tolist() == peer("DOP853")
-    assert looped / ours >= 50
+    print(f"\n1,000,000 starts of 1 s: {seconds:.0f} s and {megabytes:.0f} MB")
+    assert megabytes < 1000
 
 
 def test_making_a_three_link_pendulum():

@@ -108,7 +108,7 @@ class Rotary(up.Plant):
 @pytest.mark.parametrize("other", ["alpha", "phi"])
 def test_two_angles_that_one_input_moves_are_not_guessed_between(other):
     named = type("Named", (Rotary,), {"state_names": ("theta", other, "theta'", other + "'")})
-    with pytest.warns(UserWarning, match=f"moves theta and {other}.*lean="):
+    with pytest.raises(ValueError, match=f"moves theta and {other}.*lean="):
         up.simulate(named(), up.PID(30, 0, 2), {other: 0.05}, 0.1)
     falling = type("Falling", (named,), {"uprightness": lambda _, s: np.cos(s[1])})
     for plant, lean in (named(), other), (falling(), None):

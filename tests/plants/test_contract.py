@@ -34,7 +34,7 @@ WAYS = {
         20 * np.sin(s[0]) + u[0],
     ),
     "the whole force": lambda s, u: (s[1], 20 * np.sin(s[0]) + u),
-    "joined lists": lambda s, u: s[1:] + [20 * math.sin(s[0]) + u[0]],  # noqa: RUF005
+    "joined arrays": lambda s, u: np.append(s[1:], 20 * np.sin(s[0]) + u[0]),
     "a column": lambda s, u: np.array([[s[1]], [20 * np.sin(s[0]) + u[0]]]),
     "a norm": lambda s, u: (s[1], 20 * np.sin(np.sign(s[0]) * np.linalg.norm(s[:1])) + u[0]),
     "scribbling": scribbles,
@@ -247,8 +247,8 @@ def test_a_rocket_on_the_pad_can_rise_and_cannot_sink():
 
 @pytest.mark.parametrize("plant", [ROCKET, up.Robot()])
 @pytest.mark.parametrize("push", [{"wind": (8, 0)}, {"kicks": [up.Kick(0, 0.1, (8, 0))]}])
-def test_a_force_is_not_added_to_a_command_in_silence(plant, push):
-    with pytest.warns(UserWarning, match=r"wind and kicks are added.*\.state\("):
+def test_a_force_is_not_added_to_a_command(plant, push):
+    with pytest.raises(ValueError, match=r"wind and kicks are forces.*\.state\("):
         up.simulate(plant, None, duration=0.1, **push)
 
 
@@ -270,13 +270,12 @@ def test_cases_are_not_mixed_by_a_sum_or_a_maximum_over_them():
         assert saved.tolist() == (starts[:, 0] < np.arcsin(0.5)).tolist()
 
 
-def test_rates_that_join_their_arguments_still_do():
-    def joined(s, u):
-        both = s + u
-        return both[1], both[-1]
+@pytest.mark.parametrize("recorded", [True, False])
+def test_plus_adds_since_the_arguments_are_arrays(recorded):
+    def ball(s, u):
+        return s[1], (np.positive if recorded else float)((u + [-9.81])[-1])  # noqa: RUF005
 
-    with pytest.warns(UserWarning, match="joins its arguments"):
-        assert up.simulate(hinge(joined), lambda t, x: 2, duration=3)["phi"][-1] == pytest.approx(9)
+    assert up.simulate(hinge(ball), lambda t, x: 1.81, duration=1)["phi"][-1] == pytest.approx(-4)
 
 
 def test_signals_may_use_the_whole_run_and_a_plant_its_own_names():

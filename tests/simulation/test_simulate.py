@@ -10,7 +10,7 @@ from scipy.linalg import expm
 
 import upright as up
 from support.rods import BECKMAN
-from upright.simulation import stepper
+
 
 ROD = up.Rod()
 
@@ -145,10 +145,8 @@ def test_computing_loads_no_widgets_and_no_sphinx():
 )
 @pytest.mark.parametrize("controller", [None, [[1, 0]], lambda t, x: 0.1])
 def test_trouble_in_the_plant_is_not_blamed_on_the_controller(
-    friction, said, controller, monkeypatch
+    friction, said, controller
 ):
-    monkeypatch.setattr(stepper, "PATIENCE", 500)
-
     class Sticky(up.Plant):
         state_names, input_names = ("phi", "phi'"), ("volts",)
 

@@ -9,7 +9,6 @@ import pytest
 
 import upright as up
 from support.rods import BECKMAN, REFERENCE, random_rod, random_state
-from upright.simulation import sweep
 
 ROD = up.Rod()
 
@@ -29,8 +28,7 @@ def test_the_edge_is_the_references(case):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_it_agrees_with_simulate(seed, monkeypatch):
-    monkeypatch.setattr(sweep, "BATCH", 7)
+def test_it_agrees_with_simulate(seed):
     random = np.random.default_rng(seed)
     rod = random_rod(random)
     K = up.lqr(rod.linearize(), 1, 1).K
@@ -114,8 +112,8 @@ def test_any_controller_ends_where_simulate_does(controller, options):
     ]
     assert 0 < found.survived.sum() < len(STARTS)
     assert found.survived.tolist() == [run.fell_at is None for run in runs]
-    np.testing.assert_allclose(found.state, [run.state[-1] for run in runs], atol=2e-4)
-    np.testing.assert_allclose(found.time, [run.time[-1] for run in runs], atol=2e-5)
+    np.testing.assert_allclose(found.state, [run.state[-1] for run in runs], atol=1e-9)
+    np.testing.assert_allclose(found.time, [run.time[-1] for run in runs], atol=1e-9)
 
 
 @pytest.mark.parametrize("unit", [1e-3, 1, 1e3])
@@ -161,7 +159,7 @@ def test_coasting_is_stopped_at_the_first_zero(members, where):
     plant, starts = puck(**members), np.outer([0.3, 1, 5.87, 11], [0, 1])
     runs = [up.simulate(plant, None, start, 60, stop_on_fall=True) for start in starts]
     np.testing.assert_allclose([run["x"][-1] for run in runs], where, atol=1e-6)
-    np.testing.assert_allclose(up.sweep(plant, None, starts, 60).state[:, 0], where, atol=1e-2)
+    np.testing.assert_allclose(up.sweep(plant, None, starts, 60).state[:, 0], where, atol=1e-6)
 
 
 IN_THE_MUD = [
@@ -178,9 +176,3 @@ def test_one_start_has_no_bearing_on_another(drag):
     np.testing.assert_allclose(up.sweep(puck(drag), None, starts, 3).state[:, 0], stopped)
     found = up.sweep(puck(), lambda t, x: -drag(x) * x[1], starts, 3, sample_time=0.01)
     np.testing.assert_allclose(found.state[:, 0], stopped, atol=0.01)
-
-
-def test_ordinary_starts_stay_together(monkeypatch):
-    monkeypatch.setattr(sweep.March, "go", lambda *_: pytest.fail("a start was run alone"))
-    rows = np.random.default_rng(0).uniform(-1, 1, (300, 4)) * [1.2, 3, 4, 2]
-    assert 0 < up.survives(ROD, BECKMAN, [ROD.state(*row) for row in rows]).sum() < 300

@@ -118,8 +118,7 @@ def _stray(run: Run, controller: Controller, target: Any) -> str:
     """What to say of the first state or measured signal that does not come back, if any."""
     sensor, half = Sensor(run.plant, run.state[0], controller, None, target), run.time[-1] / 2
     aimed, sensor.picks = sensor.picks, []
-    readings = sensor.view.many(run.state.T).T
-    errors = np.array(list(map(sensor.error, run.time, readings))).T
+    errors = np.array(list(map(sensor.error, run.time, map(sensor.read, run.state)))).T
     for i, (name, error) in enumerate(zip(sensor.names, errors, strict=True)):
         # Where only an output has a target, the other states go wherever that takes them.
         free = target is not None and aimed and i not in aimed

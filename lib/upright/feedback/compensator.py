@@ -38,7 +38,6 @@ class Compensator(Controller):
     """C, with any inner loops folded in."""
     measures: tuple[str, ...]
     drives: tuple[str, ...] | None
-    _timeless = True
 
     def __init__(
         self,
@@ -109,11 +108,13 @@ def _cascade(
             f"the outer loop has {outer.noutputs} output(s), but the inner one has {inner._aimed} "
             "target(s) to set"
         )
-    if len({each.dt for each in (outer, inner.system) if each.nstates}) > 1:
+    try:
+        control.common_timebase(*(each.dt if each.nstates else None for each in (outer, inner.system)))
+    except ValueError:
         raise ValueError(
             f"the loops must both be continuous or share one period, but have dt = {outer.dt} and "
             f"{inner.system.dt}. Use control.c2d"
-        )
+        ) from None
     count = len(inner.measures)
     beside = control.append(outer, control.ss([], [], [], np.eye(count), None))
     errors = (

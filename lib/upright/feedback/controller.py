@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
 import control
 import numpy as np
@@ -53,10 +53,7 @@ class Controller(ABC):
     _unused: tuple[Any, ...] = ()
     """Its `rates` or its `update`, if that leaves the memory as it is, and need not be called."""
 
-    _timeless = False
-    """Whether its very class is known to ignore t, so that the solver may stride."""
-
-    def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> Self:
+    def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> "Controller":
         """The controller to run: itself, or a copy that is fitted to this loop. It may refuse."""
         if has(self, "update") and sample_time is None:
             raise arguments.refusal(
@@ -86,10 +83,9 @@ class Gain(Controller):
     """u = −Kx."""
 
     K: Array
-    _timeless = True
 
     def command(self, t: float, x: Array, memory: Array) -> ArrayLike:
-        return np.asarray(-self.K.dot(x))
+        return np.dot(-self.K, x)  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True)

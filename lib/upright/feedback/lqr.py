@@ -12,6 +12,7 @@ and the answer after.
 import threading
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -63,25 +64,32 @@ def lqr(
     Q = _weight("Q", Q, names, "state", definite=False)
     R = _weight("R", R, inputs, "input", definite=True)
     _require_solution(A, B, Q, names, discrete)
-    try:
-        with warnings.catch_warnings(action="ignore"):  # the answer is judged below instead
-            K, S, error = _solve(A, B, Q, R, discrete)
-        closed = A - B @ K
-        poles = np.sort(np.linalg.eigvals(closed).astype(complex))
-        # A pole within round-off of the edge also blinds Newton's method to its own error.
-        round_off = 1e-14 * np.abs(closed).max()
-        if error <= ACCURACY and (_growth(poles, discrete) < -round_off).all():
-            return Regulator(K, S, poles)
-    except (linalg.LinAlgError, ValueError):
-        pass
+    # Where an input drives several states almost alike, the problem is better posed along B.
+    for basis in np.eye(len(A)), linalg.qr(B)[0]:
+        # Warnings say too little. The answer is judged instead.
+        with suppress(linalg.LinAlgError, ValueError), warnings.catch_warnings(action="ignore"):
+            K, S, error = _solve(A, B, Q, R, discrete, basis)
+            closed = A - B @ K
+            error = max(error, _misfit(closed, S, Q, K.T @ R @ K, discrete))
+            poles = np.sort(np.linalg.eigvals(closed).astype(complex))
+            # A pole within round-off of the edge also blinds Newton's method to its own error.
+            round_off = 1e-14 * np.abs(closed).max()
+            if error <= ACCURACY and (_growth(poles, discrete) < -round_off).all():
+                return Regulator(K, S, poles)
     raise ValueError(
         f"the gains cannot be found to a relative error of {ACCURACY:g}: the problem is too "
         "ill-conditioned. Bring the weights in Q and R closer together, or rescale the states"
     )
 
 
-def _solve(A: Array, B: Array, Q: Array, R: Array, discrete: bool) -> tuple[Array, Array, float]:
-    """K and S, polished by Newton's method, whose last step measures the error that is left."""
+def _solve(
+    A: Array, B: Array, Q: Array, R: Array, discrete: bool, T: Array
+) -> tuple[Array, Array, float]:
+    """K and S, polished by Newton's method, whose last step measures the error that is left.
+
+    The work is done in the orthonormal basis T.
+    """
+    A, B, Q = T.T @ A @ T, T.T @ B, T.T @ Q @ T
 
     def gains(S: Array) -> Array:
         left, right = (R + B.T @ S @ B, B.T @ S @ A) if discrete else (R, B.T @ S)
@@ -102,11 +110,11 @@ def _solve(A: Array, B: Array, Q: Array, R: Array, discrete: bool) -> tuple[Arra
         S = S + (step + step.T) / 2
         K, before = gains(S), K
         # State by state, so that a large gain does not hide the error in a small one.
-        size = np.abs(K).max(axis=0) + 1e-8 * np.abs(K).max() + 1e-300
-        error = float((np.abs(K - before) / size).max())
+        size = np.abs(K @ T.T).max(axis=0) + 1e-8 * np.abs(K).max() + 1e-300
+        error = float((np.abs((K - before) @ T.T) / size).max())
         if error < 1e-12:
             break
-    return K, S, max(error, _misfit(A - B @ K, S, Q, K.T @ R @ K, discrete))
+    return K @ T.T, T @ S @ T.T, error
 
 
 def _misfit(closed: Array, S: Array, Q: Array, effort: Array, discrete: bool) -> float:

@@ -1,7 +1,7 @@
 """What controllers that carry a model of the plant have in common."""
 
 from copy import copy
-from typing import Any, Self
+from typing import Any
 
 import control
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from upright import arguments
 from upright.feedback.controller import Controller, Target, require_order, require_period
 from upright.plants.linear import Linear
-from upright.plants.plant import Plant, checked_rates
+from upright.plants.plant import Plant, rates_of
 
 
 class ModelBased(Controller):
@@ -34,15 +34,13 @@ class ModelBased(Controller):
         """The target, in the model's coordinates."""
         return self._target(t) - self._origin if self._target else 0.0
 
-    def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> Self:
+    def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> Controller:
         self.require_fit(plant)
         if self._model is not None:
             require_period(self._model, sample_time)
             require_order(self._model.state_labels, plant.linear_names)
         super().in_loop(plant, sample_time, target)
-        # A subclass with equations of its own has written them for x less the target.
-        methods = (getattr(self, name) for name in ("start", "command", "rates", "update"))
-        if self._model is None or not all(m.__module__.startswith("upright.") for m in methods):
+        if self._model is None:
             return self
         wired = copy(self)
         wired._target, first = target, target(0.0)
@@ -53,7 +51,7 @@ class ModelBased(Controller):
         elif plant.linear_names == plant.state_names:
             # If the plant can rest at the target and the model cannot, it was made about there.
             drift = self.A @ first - self._model.isdtime(strict=True) * first
-            rates = checked_rates(plant, first).singly(first, np.zeros(self.B.shape[1]))
+            rates = rates_of(plant, first)(first, np.zeros(self.B.shape[1]))
             wired._origin = first * (np.abs(rates).max() < 1e-3 * np.abs(drift).max())
         return wired
 

@@ -9,15 +9,17 @@ the rod fx is plus this sum of α, and fy of β, since the base has to run towar
 """
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from upright import arguments
 from upright.arguments import Array
-from upright.feedback.controller import Controller
-from upright.plants.plant import Plant, is_angle, slopes, starting
+from upright.feedback.controller import Controller, Target
+from upright.plants.plant import Linearizer, Plant, is_angle, starting
 
 LEANS = ("theta", "alpha", "beta")
 
@@ -48,9 +50,10 @@ class PID(Controller):
     the integral term, with this time constant."""
     lean: str | Sequence[str] | None = None
     """The state to act on, or one for each input. By default it is the θ, α or β that the input
-    moves. If that could be more than one, and the plant does not say which falls, it warns."""
+    moves. If that could be more than one, and the plant does not say which falls, it must be given."""
 
-    _timeless = True
+    _plant: ClassVar[Any] = None
+    _wiring: ClassVar[Any] = None
 
     def __post_init__(self) -> None:
         for name in "kp", "ki", "kd":
@@ -59,31 +62,36 @@ class PID(Controller):
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, arguments.number(name, getattr(self, name), above=0))
 
+    def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> Controller:
+        super().in_loop(plant, sample_time, target)
+        return copy(self)._wired_to(plant)
+
+    def _wired_to(self, plant: Plant) -> "PID":
+        needs_rate = bool(self.kd and not self.filter_time)
+        vars(self).update(_plant=plant, _wiring=wiring(plant, self.lean, needs_rate))
+        return self
+
     def start(self, plant: Plant, x: Array) -> Array:
-        # Only here is a controller shown its plant, so the wiring goes into the memory too.
-        leans, rates, signs = wiring(
-            plant, self.lean, needs_rate=bool(self.kd and not self.filter_time)
-        )
-        return np.concatenate([np.zeros(len(leans)), x[leans], leans, rates, signs])
+        if plant is not self._plant:  # it is part of a controller of someone's own
+            self._wired_to(plant)
+        lean = x[self._wiring[0]]
+        return np.concatenate([np.zeros(len(lean)), lean])
 
     def command(self, t: float, x: Array, memory: Array) -> Array:
         integral, lean, rate, signs = self._read(x, memory)
-        return np.asarray(signs * (self.kp * lean + integral + self.kd * rate))
+        return signs * (self.kp * lean + integral + self.kd * rate)
 
     def rates(self, t: float, x: Array, memory: Array, u: Array) -> Array:
         _, lean, rate, signs = self._read(x, memory)
-        change = np.zeros((5, len(u)))
-        change[0] = self.ki * lean
+        integrating = self.ki * lean
         if self.tracking_time and self.ki:
-            change[0] -= signs * (self.command(t, x, memory) - u) / self.tracking_time
-        if self.filter_time:
-            change[1] = rate
-        return change.ravel()
+            integrating -= signs * (self.command(t, x, memory) - u) / self.tracking_time
+        return np.concatenate([integrating, rate if self.filter_time else 0 * rate])
 
     def _read(self, x: Array, memory: Array) -> tuple[Array, Array, Array, Array]:
         """For each input: the integral term, the lean, its rate, and the sign that opposes it."""
-        integral, smoothed = (rows := memory.reshape(5, -1))[:2]
-        leans, rates, signs = rows[2:].round().astype(int)
+        integral, smoothed = memory.reshape(2, -1)
+        leans, rates, signs = self._wiring
         rate = (x[leans] - smoothed) / self.filter_time if self.filter_time else x[rates]
         return integral, x[leans], rate, signs
 
@@ -100,7 +108,8 @@ def wiring(plant: Plant, lean: str | Sequence[str] | None, needs_rate: bool) -> 
         leans = arguments.places("lean", lean if isinstance(lean, list | tuple) else [lean], names)
 
     # An input may have a dead band, so a push is tried as well as none.
-    models = [slopes(plant, rest, np.full(len(plant.input_names), push)) for push in (0.0, 1.0)]
+    linearizer = Linearizer(plant, rest)
+    models = [linearizer.at(rest, np.full(len(plant.input_names), push)) for push in (0.0, 1.0)]
     A, (still, pushed) = np.nan_to_num(models[0][1]), (np.nan_to_num(B) for *_, B in models)
     wires = []
     for name, *columns in zip(plant.input_names, still.T, pushed.T, strict=True):
@@ -145,8 +154,8 @@ def _falling(plant: Plant, name: str, most: int, A: Array, push: Array) -> int:
         if len(tipped) == 1:
             return int(tipped[0])
     if len(moved) > 1:
-        arguments.caution(
-            f"{name} moves {' and '.join(names[i] for i in moved)}, and PID takes {names[most]} "
-            "for the lean. Say which is meant, with lean="
+        raise ValueError(
+            f"{name} moves {' and '.join(names[i] for i in moved)}, and PID cannot tell which is "
+            f'the lean. Say which is meant, as in lean="{names[moved[-1]]}"'
         )
     return most

@@ -18,7 +18,7 @@ from scipy.interpolate import CubicSpline, make_interp_spline
 
 from upright import arguments
 from upright.arguments import Array
-from upright.plants.plant import Plant, slopes, wrapped
+from upright.plants.plant import Linearizer, Plant, wrapped
 
 FEWEST = 100
 """A plan of fewer rows is filled in, since the plant and the gains change between them."""
@@ -74,7 +74,8 @@ class Tracker:
         )
         between = math.ceil(FEWEST / (len(time) - 1))
         fine = np.interp(np.arange(between * (len(time) - 1) + 1) / between, range(len(time)), time)
-        models = [np.hstack(slopes(plant, row[:size], row[size:])[1:]) for row in whole(fine)]
+        linearizer = Linearizer(plant, x[0])
+        models = [np.hstack(linearizer.at(row[:size], row[size:])[1:]) for row in whole(fine)]
         if np.isnan(models).any():
             raise ValueError("the plant's rates jump on the plan, so it has no linear model there")
         model = make_interp_spline(fine, np.array(models), k=1)

@@ -1,7 +1,7 @@
 """python-control's systems, seen as plants."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NoReturn
 
 import control
 import numpy as np
@@ -41,24 +41,23 @@ class System(Plant):
         return tuple(self.system.input_labels)
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:
-        return _timeless(self.system.dynamics, state, force)
+        return np.asarray(self.system.dynamics(_NoTime(), state, force))
 
     def signals(self, state: Numbers, force: Numbers) -> dict[str, Any]:
-        outputs = _timeless(self.system.output, state, force)
+        outputs = self.system.output(_NoTime(), state, force)
         return dict(zip(self.system.output_labels, outputs, strict=False))
 
 
-def _timeless(function: Any, state: Numbers, force: Numbers) -> Array:
-    """Call it with None for the time, so that it cannot use that unnoticed."""
-    try:
-        return np.asarray(function(None, np.array(state), np.array(force)))
-    except TypeError as error:
-        if "NoneType" not in str(error):
-            raise
+class _NoTime(np.lib.mixins.NDArrayOperatorsMixin):
+    """What an `nlsys` is given for the time, so that it cannot use that unnoticed."""
+
+    def refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise ValueError(
             "the plant's equations depend on the time, which a plant is not told. Give that part "
             "as a wind, or add a state whose rate is 1 to serve as a clock"
-        ) from error
+        )
+
+    __array_ufunc__ = __array_function__ = __float__ = __int__ = __round__ = __bool__ = refuse
 
 
 class Linear(System):

@@ -7,7 +7,9 @@ since the solution as one formula grows too fast with the number of links.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
@@ -16,21 +18,28 @@ from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
 from upright import arguments
 from upright.arguments import Array, name_of
+from upright.engine.function import nearby
 from upright.pictures.links import links_picture
 from upright.pictures.picture import Motion, Picture
-from upright.plants.calls import around
 from upright.plants.plant import Numbers, Plant, wrapped
+from upright.plants.symbolic import (
+    Rewriter,
+    compiled,
+    differentiable,
+    require_computable,
+    require_continuous,
+)
 
 
 class Mechanism(Plant):
     """A plant made from a SymPy Lagrangian. Its state is each coordinate and then its rate.
 
     Args:
-        lagrangian: Kinetic less potential energy.
+        lagrangian: Kinetic less potential energy. It may have corners, but no jump.
         coordinates: Functions of time, as `dynamicsymbols` makes.
         inputs: The symbols for what the controller sets.
         forces: A generalized force for each coordinate, with motors and friction.
-        parameters: A value for each of the other symbols.
+        parameters: A value for each of the other symbols, in SI units.
         upright: It has fallen when this comes down to zero.
         links: What to draw: a pair of points for each link, all (x, z) or all (x, y, z).
         input_bounds: (low, high) for some of the inputs.
@@ -89,32 +98,32 @@ class Mechanism(Plant):
         self._wraps = arguments.places("each of wraps", _listed(wraps), self.state_names)
 
         state = [sp.Dummy(real=True) for _ in self.state_names]
-        q, v, u = state[::2], state[1::2], [sp.Dummy(real=True) for _ in inputs]
+        u = [sp.Dummy(real=True) for _ in inputs]
         rates = [c.diff(c.args[0]) for c in coordinates]
-        own = dict(zip(coordinates + rates, q + v, strict=True))
-        plain = _Plain(own, parameters or {})
-        L, level = (
-            plain("lagrangian", lagrangian),
-            plain("upright", 1 if upright is None else upright),
-        )
-        points = [plain("links", part) for part in _points(links)]
+        own = dict(zip(coordinates + rates, state[::2] + state[1::2], strict=True))
+        plain = Rewriter(own, parameters or {})
+        L = differentiable(plain("lagrangian", lagrangian))
+        level = plain("upright", 1 if upright is None else upright)
+        points = sp.Tuple(*(plain("links", part) for part in _points(links)))
         plain.symbols |= zip(inputs, u, strict=True)
         Q = sp.Matrix([plain("forces", force) for force in forces])
+        for name, part in ("lagrangian", L), ("upright", level), ("links", points), ("forces", Q):
+            require_computable(name, part)
+        require_continuous(L.xreplace(plain.values), state)
 
-        momenta = sp.Matrix([L.diff(rate) for rate in v])
-        M = momenta.jacobian(v)
-        right = Q + sp.Matrix([L.diff(each) for each in q]) - momenta.jacobian(q) * sp.Matrix(v)
-        self._mass = sp.lambdify([state], M.tolist(), "numpy", cse=True)
-        self._require_mass(around(np.zeros(len(state)))[:, 1], "")
-        steps, accelerations = _eliminated(M, right)
-        derivative = [part for pair in zip(v, accelerations, strict=True) for part in pair]
-        self._rates = sp.lambdify([state, u], derivative, "numpy", cse=lambda e: (steps, e))
-        self._energy = sp.lambdify([state], momenta.dot(sp.Matrix(v)) - L, "numpy", cse=True)
-        self._level = None if upright is None else sp.lambdify([state], level, "numpy")
-        self._points: Callable[..., Any] = sp.lambdify([state], points, "numpy", cse=True)
-        self._links = len(links or ())
-        turns = sp.Tuple(L, level, *points).atoms(TrigonometricFunction)
-        self._is_angle = [any(turn.has(each) for turn in turns) for each in q]
+        self._symbolic = _Symbolic(state, u, plain.values, L, Q, level, points)
+        self._mass = compiled([state], sp.hessian(L.xreplace(plain.values), state[1::2]).tolist())
+        self._require_mass(nearby(np.zeros(len(state)), 0.1), "")
+        self._equations, self._varied = self._symbolic.equations(()), list[Any]()
+        self._falls, self._links = upright is not None, len(links or ())
+        turns = sp.Tuple(L, level, points).atoms(TrigonometricFunction)
+        self._is_angle = [any(turn.has(each) for turn in turns) for each in state[::2]]
+
+    def _with_parameters(self, values: Mapping[str, Any]) -> Plant:
+        changed = copy(self)
+        changed._equations = self._symbolic.equations(tuple(values))
+        changed._varied = list(values.values())
+        return changed
 
     def _require_mass(self, state: Array, where: str) -> None:
         M = np.array(self._mass(state), dtype=float)
@@ -135,7 +144,7 @@ class Mechanism(Plant):
         return state
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:
-        return list(self._rates(state, force))
+        return list(self._equations.rates(state, force, self._varied))
 
     def linear_state(self, state: Numbers) -> Numbers:
         seen = list(state)
@@ -145,14 +154,14 @@ class Mechanism(Plant):
 
     @property
     def has_uprightness(self) -> bool:
-        return self._level is not None
+        return self._falls
 
     def uprightness(self, state: Numbers) -> Any:
-        return self._level(state) if self._level else 1.0
+        return self._equations.level(state, self._varied)
 
     def energy(self, state: Numbers) -> Any:
         """Kinetic plus potential energy."""
-        return self._energy(state)
+        return self._equations.energy(state, self._varied)
 
     def signals(self, state: Numbers, force: Numbers) -> dict[str, Any]:
         return {"energy": self.energy(state)}
@@ -160,7 +169,8 @@ class Mechanism(Plant):
     def picture_of(self, run: Motion) -> Picture | None:
         if not self._links:
             return None
-        _, *points = np.broadcast_arrays(run.time, *self._points(run.state.T))
+        points = self._equations.points(run.state.T, self._varied)
+        _, *points = np.broadcast_arrays(run.time, *points)
         own = list(zip(self.state_names[::2], run.state.T[::2], self._is_angle, strict=True))
         return links_picture(
             np.reshape(points, (self._links, 2, -1, len(run.time))).astype(float),
@@ -170,41 +180,54 @@ class Mechanism(Plant):
         )
 
 
-class _Plain:
-    """Rewrites the user's expressions in plain symbols, with the parameters' values put in."""
+class _Equations(NamedTuple):
+    """Each takes the state, `rates` the force too, and last the parameters that are varied."""
 
-    def __init__(self, symbols: dict[Any, Any], parameters: Mapping[Any, Any]) -> None:
-        if not isinstance(parameters, Mapping):
-            raise arguments.refusal("parameters", parameters, "a dict, such as {m: 0.024}")
-        self.symbols = symbols
-        self.values = {
-            name_of(key): value if isinstance(value, sp.Expr) else arguments.number(str(key), value)
-            for key, value in parameters.items()
-        }
+    rates: Callable[..., Any]
+    energy: Callable[..., Any]
+    level: Callable[..., Any]
+    points: Callable[..., Any]
 
-    def __call__(self, name: str, given: Any) -> Any:
-        if not isinstance(given, sp.Expr) or given.is_Matrix:
-            try:
-                return sp.Float(arguments.number(name, given), 17)
-            except ValueError:
-                raise arguments.refusal(name, given, "made of SymPy expressions") from None
-        result = given.doit()
-        for _ in range(len(self.values) + 1):  # one parameter may be given in terms of others
-            known = (s for s in result.free_symbols - self.symbols.keys() if s.name in self.values)
-            values = {s: self.values[s.name] for s in known}
-            result = sp.sympify(result.xreplace(values))
-        rates = result.atoms(sp.Derivative) - self.symbols.keys()
-        if not rates:
-            result = result.xreplace(self.symbols)
-        unknown = rates or result.atoms(AppliedUndef) or result.free_symbols
-        if listed := ", ".join(sorted(map(str, unknown - set(self.symbols.values())))):
-            raise ValueError(
-                f"in {name} there is no value for {listed}. Give each constant one in parameters. "
-                "Only the coordinates and their rates may vary, and in forces the inputs too"
-            )
-        if result.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I):
-            raise ValueError(f"with these parameters, {name} is not a finite real number")
-        return result
+
+@dataclass(frozen=True)
+class _Symbolic:
+    """A mechanism in plain symbols."""
+
+    state: list[Any]
+    inputs: list[Any]
+    values: dict[Any, Any]
+    L: Any
+    Q: Any
+    level: Any
+    points: Any
+    _derived: dict[tuple[str, ...], _Equations] = field(default_factory=dict)
+
+    def equations(self, varied: tuple[str, ...]) -> _Equations:
+        """With the named parameters left as arguments, and numbers put for the rest."""
+        if varied not in self._derived:
+            symbols = list(self.values)
+            places = arguments.places("a parameter", varied, [each.name for each in symbols])
+            self._derived[varied] = self._derive([symbols[i] for i in places])
+        return self._derived[varied]
+
+    def _derive(self, varied: list[Any]) -> _Equations:
+        numbers = {symbol: value for symbol, value in self.values.items() if symbol not in varied}
+        L, Q, level, points = (
+            each.xreplace(numbers) for each in (self.L, self.Q, self.level, self.points)
+        )
+        q, v = self.state[::2], self.state[1::2]
+        momenta = sp.Matrix([L.diff(rate) for rate in v])
+        M = momenta.jacobian(v)
+        right = Q + sp.Matrix([L.diff(each) for each in q]) - momenta.jacobian(q) * sp.Matrix(v)
+        steps, accelerations = _eliminated(M, right)
+        derivative = [part for pair in zip(v, accelerations, strict=True) for part in pair]
+        given = [self.state, varied]
+        return _Equations(
+            rates=compiled([self.state, self.inputs, varied], derivative, lambda e: (steps, e)),
+            energy=compiled(given, momenta.dot(sp.Matrix(v)) - L),
+            level=compiled(given, level),
+            points=compiled(given, list(points)),
+        )
 
 
 def _listed(given: Any) -> list[Any]:

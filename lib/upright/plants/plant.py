@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import copy
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
@@ -11,12 +12,13 @@ import numpy as np
 
 from upright import arguments
 from upright.arguments import Array
+from upright.engine.derivatives import jacobian
+from upright.engine.function import Function, nearby
+from upright.engine.tape import Tape
 from upright.pictures.picture import Motion, Picture
-from upright.plants.calls import Calls, around
-from upright.plants.slopes import jacobian
 
 Numbers: TypeAlias = Sequence[Any] | Array
-"""One entry for each state or input. An entry is a number, or an array of them for many cases."""
+"""One number for each state or input."""
 
 
 class Linearization(control.StateSpace):  # type: ignore[misc]
@@ -38,7 +40,7 @@ class Plant(ABC):
 
     A plant of your own needs the two lists of names and `rates`. The rest have defaults. Its
     methods are given one state and one force, as arrays, and may use `math` and `if`. Those that
-    keep to arithmetic and NumPy are quicker, since many cases can then go through at once.
+    keep to arithmetic and NumPy, with `np.where` for `if`, are recorded and run ten times as fast.
 
     >>> import upright as up
     >>> class Puck(up.Plant):
@@ -59,7 +61,7 @@ class Plant(ABC):
     """(low, high) for some of the inputs. The simulator holds the control within them."""
 
     disturbance_caveat = ""
-    """If the inputs are not forces to which a kick or a wind could be added, what to do instead."""
+    """If the inputs are not forces, so that a kick or a wind is refused: what to do instead."""
 
     @property
     @abstractmethod
@@ -110,7 +112,7 @@ class Plant(ABC):
         """
         point = starting(self, state)
         push = arguments.vector("force", {} if force is None else force, self.input_names)
-        rates, A, B = slopes(self, point, push)
+        rates, A, B = Linearizer(self, point).at(point, push)
         names = list(self.linear_names)
         if (jumps := np.isnan(np.hstack([A, B])).any(axis=0)).any():
             raise ValueError(
@@ -139,18 +141,27 @@ class Plant(ABC):
         model.origin = None if np.abs([*x, *force]).max() > 1e-12 else self
         return model
 
-    def _tangent(self, state: Array, view: Array) -> Array:
-        """How the state changes with the linear state, given the Jacobian of the reverse."""
-        return np.asarray(np.linalg.pinv(view))
+    def _to_linear(self, view: Function, state: Array) -> Array:
+        """The Jacobian of `linear_state`, which `view` is."""
+        return jacobian(view, state, period=2 * np.pi)
+
+    def _from_linear(self, state: Array, H: Array) -> Array:
+        """The Jacobian of the state by the linear state, given that of the reverse."""
+        return np.asarray(np.linalg.pinv(H))
+
+    def _with_parameters(self, values: Mapping[str, Any]) -> "Plant":
+        """A copy with these attributes changed, unchecked, since they may be tracers."""
+        changed = copy(self)
+        for name, value in values.items():
+            object.__setattr__(changed, name, value)
+        return changed
 
     def _wrapping(self, state: Array) -> list[int]:
         """The places in the linear state of angles from which whole turns are taken off."""
         if type(self).linear_state is Plant.linear_state:
             return []
-        rest, names = around(state)[:, 1], self.linear_names
-        view = Calls(
-            "the plant's linear_state", self.linear_state, len(names), rest[:, None]
-        ).singly
+        rest, names = nearby(state, 0.1), self.linear_names
+        view = view_of(self, state)
         turns = {name: 2 * np.pi * np.equal(self.state_names, name) for name in self.state_names}
         return [
             i
@@ -225,28 +236,55 @@ def warn_of_degrees(names: Sequence[str], values: Array) -> None:
             arguments.angle(name, value)
 
 
-def checked_rates(plant: Plant, state: Array, force: Array | None = None) -> Calls:
-    """The plant's `rates`, once they have been tried at this state and near it."""
-    force = np.zeros(len(plant.input_names)) if force is None else force
-    return Calls("the plant's rates", plant.rates, len(state), around(state), around(force, 1))
+def rates_of(plant: Plant, state: Array) -> Function:
+    """The plant's `rates`, for states like this one."""
+    force = np.zeros(len(plant.input_names))
+    return Function("the plant's rates", plant.rates, len(state), state, force)
 
 
-def slopes(plant: Plant, state: Array, force: Array) -> tuple[Array, Array, Array]:
-    """The rates of the linear state, and their Jacobians A and B. NaN marks a jump."""
-    size = len(state)
-    rates = checked_rates(plant, state, force).singly
-    now = np.array(rates(state, force))
-    both = jacobian(lambda z: rates(z[:size], z[size:], kind=z.dtype), np.append(state, force))
-    A, B = both[:, :size], both[:, size:]
-    if type(plant).linear_state is Plant.linear_state:
-        return now, A, B
+def view_of(plant: Plant, state: Array) -> Function:
+    """The plant's `linear_state`, for states like this one."""
+    return Function("the plant's linear_state", plant.linear_state, len(plant.linear_names), state)
 
-    def view(at: Array) -> Array:
-        return jacobian(lambda s: np.ravel(plant.linear_state(s)), at, turns=True)
 
-    # The linear state changes at H(state) × rates, and H itself changes as the plant moves.
-    H, moment = view(state), 1e-4 / max(1.0, np.abs(now).max())
-    turning = (view(state + moment * now) - view(state - moment * now)) / (2 * moment)
-    lift, jumps = plant._tangent(state, H), np.isnan(A).any(axis=0)
-    A = (H @ np.nan_to_num(A) + turning) @ lift
-    return H @ now, np.where(jumps @ np.abs(lift) > 1e-6, np.nan, A), H @ B
+def tape_of(plant: Plant, method: str, parameters: Mapping[str, float]) -> Tape:
+    """`rates`, or another method of a state and a force, as data.
+
+    Its inputs are the state, the force and these parameters: attributes, or a `Mechanism`'s. If it
+    cannot be recorded, `Unrecordable` is raised from the line that stopped it.
+    """
+
+    def varied(state: Array, force: Array, values: Array) -> Any:
+        changed = plant._with_parameters(dict(zip(parameters, values, strict=True)))
+        numbers = getattr(changed, method)(state, force)
+        return list(numbers.values()) if isinstance(numbers, Mapping) else numbers
+
+    example = starting(plant, None), np.zeros(len(plant.input_names)), [*parameters.values()]
+    count = len(varied(*map(np.array, example)))
+    return Function(f"the plant's {method}", varied, count, *example, recorded=False).record()
+
+
+class Linearizer:
+    """A plant's linear model at any state and force. The plant is recorded only once."""
+
+    def __init__(self, plant: Plant, example: Array) -> None:
+        self.plant, self.rates = plant, rates_of(plant, example)
+        has_view = type(plant).linear_state is not Plant.linear_state
+        self.view = view_of(plant, example) if has_view else None
+
+    def at(self, state: Array, force: Array) -> tuple[Array, Array, Array]:
+        """The rates of the linear state, and their Jacobians A and B. NaN marks a jump."""
+        now = self.rates(state, force)
+        A, B = np.hsplit(jacobian(self.rates, np.append(state, force)), [len(state)])
+        if self.view is None:
+            return now, A, B
+
+        # The linear state changes at H(state) × rates, and H itself changes as the plant moves.
+        moment = 1e-4 / max(1.0, np.abs(now).max())
+        before, H, after = (
+            self.plant._to_linear(self.view, state + time * now) for time in (-moment, 0, moment)
+        )
+        turning = (after - before) / (2 * moment)
+        inverse, jumps = self.plant._from_linear(state, H), np.isnan(A).any(axis=0)
+        A = (H @ np.nan_to_num(A) + turning) @ inverse
+        return H @ now, np.where(jumps @ np.abs(inverse) > 1e-6, np.nan, A), H @ B

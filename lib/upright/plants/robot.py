@@ -17,7 +17,6 @@ from upright import arguments
 from upright.arguments import Array
 from upright.pictures.machines import robot_picture
 from upright.pictures.picture import Motion, Picture
-from upright.plants.clip import clip
 from upright.plants.plant import Numbers, Plant
 
 STOP_RATE = 100.0
@@ -106,15 +105,15 @@ class Robot(Plant):
         """The torques that really act at the ankle and the hip, and the ground's push N."""
         theta, omega, phi, phi_rate = state
         m, g, l, a = self.mass, self.gravity, self.height, self.foot / 2
-        over = phi - clip(phi, -self.hip_travel, self.hip_travel)
+        over = phi - np.clip(phi, -self.hip_travel, self.hip_travel)
         stop = self.inertia * STOP_RATE**2 * (over + abs(over) * phi_rate / 4)
-        hip = (clip(force[1], -self.hip_torque, self.hip_torque) - stop) * (not self.locked)
+        hip = (np.clip(force[1], -self.hip_torque, self.hip_torque) - stop) * (not self.locked)
 
         # N = idle − c τₐ, since the ankle's torque changes how fast the hip drops.
         c = m * l * np.sin(theta) / self._swinging
         idle = m * (g - l * omega**2 * np.cos(theta)) - c * (m * g * l * np.sin(theta) - hip)
-        most = a * clip(idle, 0, np.inf)
-        ankle = clip(force[0], -most / (1 - a * c), most / (1 + a * c))
+        most = a * np.maximum(idle, 0)
+        ankle = np.clip(force[0], -most / (1 - a * c), most / (1 + a * c))
         return ankle, hip, idle - c * ankle
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:

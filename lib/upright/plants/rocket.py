@@ -19,7 +19,6 @@ from upright import arguments
 from upright.arguments import Array
 from upright.pictures.machines import rocket_picture
 from upright.pictures.picture import Motion, Picture
-from upright.plants.clip import clip
 from upright.plants.plant import Numbers, Plant
 
 
@@ -110,9 +109,9 @@ class Rocket(Plant):
 
     def _engine(self, state: Numbers, force: Numbers) -> tuple[Any, Any]:
         """T and δ. The thrust fades over the last gram of fuel, so that the rates never jump."""
-        fed = clip((state[6] - self.dry_mass) / 1e-3, 0, 1)
-        throttle = clip(force[0], self.least_throttle, 1)
-        delta = clip(force[1], -self.gimbal_limit, self.gimbal_limit)
+        fed = np.clip((state[6] - self.dry_mass) / 1e-3, 0, 1)
+        throttle = np.clip(force[0], self.least_throttle, 1)
+        delta = np.clip(force[1], -self.gimbal_limit, self.gimbal_limit)
         return self.thrust * throttle * fed, delta
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:

@@ -15,10 +15,11 @@ from numpy.typing import ArrayLike
 
 from upright import arguments
 from upright.arguments import Array
+from upright.engine.derivatives import differences
+from upright.engine.function import Function
 from upright.pictures.picture import Motion, Picture
 from upright.pictures.rod import rod_picture
 from upright.plants.plant import Linearization, Numbers, Plant, placed, starting
-from upright.plants.slopes import jacobian
 
 
 def rates(state: Numbers, force: Numbers, g: Any, m: Any, M: Any, d: Any) -> Numbers:
@@ -44,7 +45,7 @@ def coefficients(g: Any, m: Any, M: Any, d: Any) -> tuple[Any, Any, Any, Any]:
     return -3 * m * g / S, 4 / S, 6 * g * (M + m) / (d * S), -6 / (d * S)
 
 
-def _from_linear(linear: Array) -> Array:
+def _state_from(linear: Array) -> Array:
     """The state, from x, x', y, y', α, α', β, β'."""
     x, vx, y, vy = linear[:4]
     lean, rate = linear[4::2], linear[5::2]
@@ -110,10 +111,17 @@ class Rod(Plant):
     def _placed(self, state: Array, named: Mapping[str, Any]) -> Array:
         if all(arguments.place(key, self.state_names) is not None for key in named):
             return super()._placed(state, named)
-        return _from_linear(placed(np.array(self.linear_state(state)), named, self.linear_names))
+        return _state_from(placed(np.array(self.linear_state(state)), named, self.linear_names))
 
-    def _tangent(self, state: Array, view: Array) -> Array:
-        return jacobian(_from_linear, np.array(self.linear_state(state)))
+    # Upright, both changes of coordinates pass through 0/0, where the chain rule loses every digit.
+
+    def _to_linear(self, view: Function, state: Array) -> Array:
+        return differences(view, state, least=1e-6)
+
+    def _from_linear(self, state: Array, H: Array) -> Array:
+        linear = np.array(self.linear_state(state))
+        back = Function("the rod's state", _state_from, len(state), linear, recorded=False)
+        return differences(back, linear, least=1e-6)
 
     def _wrapping(self, state: Array) -> list[int]:
         return [4, 6]
@@ -138,8 +146,7 @@ class Rod(Plant):
         return self._model(A, B, np.zeros(8), np.zeros(2))
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:
-        if self.friction:
-            force = force[0] - self.friction * state[2], force[1] - self.friction * state[3]
+        force = force[0] - self.friction * state[2], force[1] - self.friction * state[3]
         return rates(state, force, self.gravity, self.mass, self.base_mass, self.length)
 
     def linear_state(self, state: Numbers) -> Numbers:
@@ -147,8 +154,7 @@ class Rod(Plant):
         x, y, vx, vy, nx, ny, nz, wx, wy, wz = state
         nx = nx + 1e-100  # a vertical rod has no azimuth: give it φ = 0
         sine = (nx * nx + ny * ny) ** 0.5
-        atan2 = math.atan2 if isinstance(sine, float) else np.arctan2  # NumPy is slow on one number
-        theta, cos_phi, sin_phi = atan2(sine, nz), nx / sine, ny / sine
+        theta, cos_phi, sin_phi = np.arctan2(sine, nz), nx / sine, ny / sine
         outward = nz * (cos_phi * wx + sin_phi * wy) - sine * wz  # θ'
         around = (cos_phi * wy - sin_phi * wx) * theta / sine  # θ φ'
         alpha_rate = outward * cos_phi - around * sin_phi

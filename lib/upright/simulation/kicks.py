@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from upright import arguments
+from upright.arguments import Array
 from upright.plants.plant import Plant
 
 MAX_KICKS = 100_000
@@ -73,17 +74,13 @@ def edges(kicks: list[Kick]) -> list[float]:
     return [edge for kick in kicks for edge in (kick.at, kick.at + kick.duration)]
 
 
-def stretches(
-    kicks: list[Kick], duration: float, inputs: int, other_stops: Iterable[float] = ()
-) -> list[tuple[float, float, list[float]]]:
-    """The start, the end and the sum of any kicks, for each stretch in which nothing jumps."""
-    stops = np.unique(np.minimum([0.0, duration, *edges(kicks), *other_stops], duration))
-    pushes = np.zeros((len(stops), inputs))
+def pushes(kicks: list[Kick], breakpoints: Array, inputs: int) -> Array:
+    """The sum of the kicks from each breakpoint to the next. Their edges are among those."""
+    total = np.zeros((len(breakpoints), inputs))
     for kick in kicks:
-        first, last = np.searchsorted(stops, [kick.at, kick.at + kick.duration])
-        pushes[first:last] += kick.force
-    sums: list[list[float]] = [push if any(push) else [] for push in pushes[:-1].tolist()]
-    return list(zip(stops[:-1].tolist(), stops[1:].tolist(), sums, strict=True))
+        first, last = np.searchsorted(breakpoints, [kick.at, kick.at + kick.duration])
+        total[first:last] += kick.force
+    return total
 
 
 def _uniform(seed: int, index: int) -> float:

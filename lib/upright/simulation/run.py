@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from upright import arguments
 from upright.arguments import Array, spelled
-from upright.plants.calls import columnwise
+from upright.engine.function import Function
 from upright.plants.linear import as_plant
-from upright.plants.plant import Plant
+from upright.plants.plant import Plant, view_of
 
 
 class _Signals(dict[str, Array]):
@@ -24,20 +23,22 @@ class _Signals(dict[str, Array]):
         return self[spelled(name)]
 
 
-def _linear(plant: Plant, rows: Array) -> Array:
-    return columnwise("linear_state", plant.linear_state, len(plant.linear_names), rows.T).T
-
-
-def _own_signals(plant: Plant, *columns: Array) -> dict[str, Array]:
+def _own_signals(plant: Plant, states: Array, forces: Array) -> dict[str, Array]:
     """Row by row, unless they are not single numbers there: a running total needs the whole run."""
-    with suppress(Exception):
-        first = plant.signals(*(each[:, 0].copy() for each in columns))
-        if not any(map(np.ndim, first.values())):
-            rows = columnwise(
-                "signals", lambda *row: [*plant.signals(*row).values()], len(first), *columns
-            )
-            return dict(zip(first, rows, strict=True))
-    return {name: np.squeeze(values) for name, values in plant.signals(*columns).items()}
+    first = None
+    with suppress(Exception):  # if it is a fault, it will show below
+        first = plant.signals(states[0].copy(), forces[0].copy())
+    if first is None or any(map(np.ndim, first.values())):
+        whole = plant.signals(states.T.copy(), forces.T.copy())
+        return {name: np.squeeze(values) for name, values in whole.items()}
+    if not first:
+        return {}
+
+    def values(state: Array, force: Array) -> list[float]:
+        return list(plant.signals(state, force).values())
+
+    signals = Function("the plant's signals", values, len(first), states[0], forces[0])
+    return dict(zip(first, signals.rows(states, forces).T, strict=True))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,6 +64,24 @@ class Run:
     """When a base that merely rested on the plane would first have left it, if ever."""
     ended: str | None = None
     """Which of the plant's `end_conditions` cut the run short, at its last row, if one did."""
+    linear_state: Array = field(init=False)
+    """The state in the linear model's coordinates."""
+    signals: dict[str, Array] = field(init=False)
+    """Everything that can be asked for by name."""
+
+    def __post_init__(self) -> None:
+        # These are found at once, since the plant's parameters may be changed afterwards.
+        plant = self.plant
+        linear_state = view_of(plant, self.state[0]).rows(self.state)
+        named = _own_signals(plant, self.state, self.force + self.disturbance)
+        for names, rows in [
+            (plant.state_names, self.state),
+            (plant.linear_names, linear_state),
+            (plant.input_names, self.force),
+        ]:
+            named |= zip(names, rows.T, strict=True)
+        signals = _Signals({spelled(name): values for name, values in named.items()})
+        vars(self).update(linear_state=linear_state, signals=signals)
 
     @classmethod
     def from_states(cls, plant: Plant, time: ArrayLike, states: Iterable[ArrayLike]) -> "Run":
@@ -79,32 +98,14 @@ class Run:
             raise ValueError(
                 f"states must have {len(time)} rows, as time has, but has {len(state)}"
             )
-        (level,) = columnwise("uprightness", plant.uprightness, 1, state.T)
+        (level,) = Function("the plant's uprightness", plant.uprightness, 1, state[0]).rows(state).T
         falls = np.flatnonzero((level[:-1] > 0) & (level[1:] <= 0))
         fell_at = next(
             (float(np.interp(0, -level[i : i + 2], time[i : i + 2])) for i in falls), None
         )
         none = np.zeros((len(time), len(plant.input_names)))
-        measured = _linear(plant, state)
+        measured = view_of(plant, state[0]).rows(state)
         return cls(plant, time, state, none, none, measured, none[:, :0], fell_at, None)
-
-    @cached_property
-    def linear_state(self) -> Array:
-        """The state in the linear model's coordinates."""
-        return _linear(self.plant, self.state)
-
-    @cached_property
-    def signals(self) -> dict[str, Array]:
-        """Everything that can be asked for by name."""
-        plant = self.plant
-        named = _own_signals(plant, self.state.T, (self.force + self.disturbance).T)
-        for names, rows in [
-            (plant.state_names, self.state),
-            (plant.linear_names, self.linear_state),
-            (plant.input_names, self.force),
-        ]:
-            named |= zip(names, rows.T, strict=True)
-        return _Signals({spelled(name): values for name, values in named.items()})
 
     def __getitem__(self, name: str) -> Array:
         if not isinstance(name, str) or spelled(name) not in self.signals:

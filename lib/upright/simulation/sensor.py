@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,9 +10,10 @@ from numpy.typing import ArrayLike
 
 from upright import arguments
 from upright.arguments import Array
+from upright.engine.function import Function, nearby
+from upright.engine.tracer import flattened, is_traced
 from upright.feedback.controller import Controller
-from upright.plants.calls import Calls, around
-from upright.plants.plant import Numbers, Plant, warn_of_degrees, wrapped
+from upright.plants.plant import Plant, view_of, warn_of_degrees, wrapped
 
 Values: TypeAlias = ArrayLike | Mapping[str, float]
 """A number for each of some signals: all of them in order, or some by name and the rest zero."""
@@ -38,14 +40,26 @@ def scheduled(
     name: str, given: Any, parts: Sequence[str], read: Callable[..., Array] = arguments.vector
 ) -> Callable[[float], Array]:
     """`given` as a function from time to a checked vector. None means zero."""
-    if callable(given):
-        return lambda t: read(f"{name} at t = {t:.6g} s", given(t), parts)
-    constant = read(name, {} if given is None else given, parts)
-    return lambda t: constant
+    if not callable(given):
+        constant = read(name, {} if given is None else given, parts)
+        return lambda t: constant
+
+    def at(t: float) -> Array:
+        values = given(t)
+        if not is_traced(t):
+            return read(f"{name} at t = {t:.6g} s", values, parts)
+        # Tracers cannot be checked. So the same reader is asked where their places would go.
+        named = isinstance(values, Mapping)
+        entries = flattened(list(values.values()) if named else values)
+        places = range(1, len(entries) + 1)
+        order = read(name, dict(zip(values, places, strict=True)) if named else places, parts)
+        return np.array([0.0, *entries], dtype=object)[order.astype(int)]
+
+    return at
 
 
 class Sensor:
-    """Measures one run of a plant. A reading is the linear state, and any other signal wanted."""
+    """Measures a plant. A reading is the linear state, and any other signal that is wanted."""
 
     def __init__(
         self,
@@ -56,36 +70,32 @@ class Sensor:
         target: Schedule | None,
     ) -> None:
         names = plant.state_names if controller.full_state else plant.linear_names
-        view: Callable[[Numbers], Numbers] = (
-            _itself if controller.full_state else plant.linear_state
-        )
-        others = [
-            name
-            for name in dict.fromkeys(controller.measured_names)
-            if arguments.place(name, names) is None
-        ]
+        measured = dict.fromkeys(controller.measured_names)
+        others = [name for name in measured if arguments.place(name, names) is None]
         self.names = [*names, *others]
-        self.view = Calls("the plant's linear_state", view, len(names), around(state))
-        if others:
-            self.view = _with_signals(plant, state, self.view, others)
         self.picks = [
             arguments.places("measures", [m], self.names)[0] for m in controller.measured_names
         ]
+        self._view = None if controller.full_state else view_of(plant, state)
+        self._others = _signals(plant, state, others) if others else None
 
-        self.steady, self.aimed = not callable(target), target is not None
-        self.target = scheduled("target", target, self.names, self._target)
+        read = partial(_target, picks=self.picks)
+        self.target = scheduled("target", target, self.names, read)
         warn_of_degrees(self.names, self.target(0.0))
-        self.turning = plant._wrapping(state) if self.aimed and not controller.full_state else []
+        self.aim = None
+        if target is not None:
+            self.aim = Function("the target", self.target, len(self.names), 0.0, timed=True)
+        self._turning = plant._wrapping(state) if self.aim and self._view else []
 
         if not isinstance(noise, Noise | None):
             raise arguments.refusal("noise", noise, "a Noise, or None")
         noise = noise or Noise()
-        self.sd = self._sizes("noise.sd", noise.sd)
-        self.count = self._sizes(
-            "noise.resolution", 0 if noise.resolution is None else noise.resolution
-        )
-        self.exact = not (self.sd.any() or self.count.any())
-        self.random = np.random.default_rng(arguments.seed(noise.seed))
+        self._sd = self._sizes("noise.sd", noise.sd)
+        resolution = 0 if noise.resolution is None else noise.resolution
+        self._count = self._sizes("noise.resolution", resolution)
+        self._seed = arguments.seed(noise.seed)
+        self.exact = not (self._sd.any() or self._count.any())
+        self.functions = [each for each in (self._view, self._others, self.aim) if each]
 
     def _sizes(self, name: str, given: Any) -> Array:
         sizes = arguments.vector(
@@ -95,62 +105,54 @@ class Sensor:
             raise arguments.refusal(name, given, "0 or more for every state")
         return sizes
 
-    def _target(self, name: str, given: Any, parts: Sequence[str]) -> Array:
-        """A controller that measures only some signals takes a target for those alone."""
-        measured = list(dict.fromkeys(parts[i] for i in self.picks))
-        if (
-            measured
-            and not hasattr(given, "keys")
-            and np.size(given) == len(measured) != len(parts)
-        ):
-            given = dict(zip(measured, np.ravel(given), strict=True))
-        target = arguments.vector(name, given, parts)
-        if measured and np.delete(target, self.picks).any():
-            accepted = f"for what the controller measures, which is {', '.join(measured)}"
-            raise arguments.refusal(name, given, accepted)
-        return target
-
-    def sample(self, state: list[float]) -> Any:
-        """A reading with fresh noise."""
-        reading = self.view.one(state)
+    def draws(self, samples: int) -> Array:
+        """The noise, with a row for each sample."""
         if self.exact:
-            return reading
-        reading = reading + self.sd * self.random.standard_normal(self.sd.size)
-        counts = np.rint(reading / np.where(self.count, self.count, 1.0))
-        return np.where(self.count, counts * self.count, reading)
+            return np.empty((samples, 0))
+        return self._sd * np.random.default_rng(self._seed).normal(size=(samples, len(self._sd)))
 
-    def error(self, t: float, reading: Any) -> Array:
-        """The controller's x, from a reading or from a column of them for each case."""
-        x = np.array(reading, dtype=float)
-        if self.aimed:
-            x = (x.T - self.target(t)).T
-            for i in self.turning:  # the short way round
-                x[i] = wrapped(x[i])
+    def read(self, state: Array, noise: Array | None = None) -> Array:
+        """The reading, with this row of the `draws`, in whole counts."""
+        reading = self._view(state) if self._view else state
+        if self._others:
+            reading = np.concatenate([reading, self._others(state)])
+        if noise is not None and not self.exact:
+            reading, counted = reading + noise, self._count > 0
+            reading[counted] = np.rint(reading[counted] / self._count[counted]) * self._count[counted]
+        return reading
+
+    def error(self, t: float, reading: Array) -> Array:
+        """The controller's x."""
+        x = reading - self.aim(t) if self.aim else reading.copy()
+        x[self._turning] = wrapped(x[self._turning])  # the short way round
         return x[self.picks] if self.picks else x
 
 
-def _itself(state: Numbers) -> Numbers:
-    return state
+def _target(name: str, given: Any, parts: Sequence[str], picks: list[int]) -> Array:
+    """A controller that measures only some signals takes a target for those alone."""
+    measured = list(dict.fromkeys(parts[i] for i in picks))
+    if measured and not hasattr(given, "keys") and np.size(given) == len(measured) != len(parts):
+        given = dict(zip(measured, np.ravel(given), strict=True))
+    target = arguments.vector(name, given, parts)
+    if measured and np.delete(target, picks).any():
+        accepted = f"for what the controller measures, which is {', '.join(measured)}"
+        raise arguments.refusal(name, given, accepted)
+    return target
 
 
-def _with_signals(plant: Plant, state: Array, view: Calls, names: Sequence[str]) -> Calls:
-    """The view, and then these of the plant's own states and signals."""
-    none, some = around(np.zeros(len(plant.input_names))).T[:2]
+def _signals(plant: Plant, state: Array, names: Sequence[str]) -> Function:
+    """These of the plant's own states and signals, as a function of its state."""
+    none = np.zeros(len(plant.input_names))
 
-    def signals(state: Any, force: Any = none) -> list[Any]:
-        named = plant.signals(state, force) | dict(zip(plant.state_names, state, strict=True))
+    def signals(state: Array, force: Array = none) -> list[Any]:
+        named = plant.signals(state, force.copy()) | dict(zip(plant.state_names, state, strict=True))
         known = list(dict.fromkeys([*named, *plant.linear_names]))
         return [named[known[i]] for i in arguments.places("measures", names, known)]
 
-    near = around(state)[:, 1]
-    for name, a, b in zip(names, signals(near), signals(near, some), strict=True):
+    near = nearby(state, 0.1)
+    for name, a, b in zip(names, signals(near), signals(near, nearby(none, 0.1)), strict=True):
         if not np.allclose(a, b, rtol=1e-12, atol=0):
             raise ValueError(
                 f"{name} cannot be measured, since it depends on the force at that instant"
             )
-    return Calls(
-        view.name,
-        lambda s: [*view.singly(s), *signals(np.array(s))],
-        view.count + len(names),
-        state[:, None] * [1, 1],
-    )
+    return Function("the plant's signals", signals, len(names), state)

@@ -1,28 +1,34 @@
 """The simulator: any plant under any controller."""
 
-import math
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import control
+import numpy as np
 from numpy.typing import ArrayLike
 
 from upright import arguments
 from upright.arguments import Array
-from upright.feedback.controller import Controller, Gain, as_controller, has
+from upright.engine.function import Function
+from upright.engine.system import Action, Event, Moment
+from upright.feedback.controller import Controller
 from upright.plants.linear import as_plant
 from upright.plants.plant import Plant, starting
-from upright.simulation.kicks import Kick, checked_kicks, edges, stretches
-from upright.simulation.loop import Loop, Sampled
-from upright.simulation.march import Levels, March
-from upright.simulation.record import Record
+from upright.simulation.experiment import Experiment, ends_of, refuse_beyond
+from upright.simulation.kicks import Kick, checked_kicks
 from upright.simulation.run import Run
-from upright.simulation.sensor import Noise, Schedule, Sensor, Values, scheduled
+from upright.simulation.sensor import Noise, Schedule, Values
 
 MAX_ROWS = 1_000_000
 """The most instants that a run may record: about 300 MB for the rod."""
 
-MAX_PERIODS = 200_000
-"""The most samples, or lengths of the delay, that a run may last: about a minute of computing."""
+_AT_A_FALL = {
+    (False, False): Action.NOTE,
+    (True, False): Action.CUT,
+    (True, True): Action.CUT_AND_STOP,
+    (False, True): Action.STOP,
+}
+"""By cut_on_fall and stop_on_fall."""
 
 
 def simulate(
@@ -66,8 +72,8 @@ def simulate(
         noise: Added to each measurement, which it may also round. It needs a `sample_time`.
         target: Subtracted from each measurement: a state such as {"x": 1.0}, or a function of
             time that returns one. An angle that wraps goes to it the short way round.
-        step: The time between recorded rows. It has no bearing on accuracy, except that a pulse
-            shorter than this may be missed if it comes from a function. A `Kick` never is.
+        step: The time between recorded rows. However long it is, the solver sees whatever lasts
+            for 5 ms, such as a gust or a bump. For anything briefer, shorten it or use a `Kick`.
 
     >>> import upright as up
     >>> rod = up.Rod()
@@ -78,80 +84,38 @@ def simulate(
     plant = as_plant(plant)
     state, kicks = starting(plant, start), checked_kicks(kicks, plant)
     step = arguments.number("step", step, above=0)
-    _refuse_beyond(MAX_ROWS, arguments.number("duration", duration), "step", step)
-    march = prepared(
+    refuse_beyond(MAX_ROWS, arguments.number("duration", duration), "step", step)
+    experiment = Experiment(
         plant, controller, state, duration, kicks, force_limit, sample_time, delay,
-        cut_on_fall=cut_on_fall, stop_on_fall=stop_on_fall,
-        wind=wind, noise=noise, target=target, step=step,
+        wind=wind, noise=noise, target=target, step=step, once=True,
     )  # fmt: skip
-    try:
-        return Record(march.go(state)).run(step)
-    finally:  # also after an error, of which this may be the cause
-        if sample_time is None:
-            march.loop.require_pure()
+    loop, inputs = experiment.loop, len(plant.input_names)
+    end_names, ends = ends_of(plant, state)
+    for name, level in zip(end_names, ends(state)[1:], strict=True):
+        if not level >= 0:
+            raise ValueError(f"start must be short of the run's end, but is beyond its {name}")
+    support = Function("the plant's normal_force", plant.normal_force, 1, state, loop.idle)
+    acting = Function("the plant's acting_force", plant.acting_force, inputs, state, loop.idle)
 
+    def levels(now: Moment) -> list[Any]:
+        push = support(loop.plant_state(now), loop.control(now) + loop.disturbance(now))
+        return [push + 1e-12, ends(loop.plant_state(now))]  # without gravity it may be just zero
 
-def prepared(
-    plant: Plant,
-    controller: object,
-    state: Array,
-    duration: float,
-    kicks: list[Kick],
-    force_limit: float | None,
-    sample_time: float | None = None,
-    delay: float = 0.0,
-    *,
-    cut_on_fall: bool,
-    stop_on_fall: bool,
-    wind: Schedule | None = None,
-    noise: Noise | None = None,
-    target: Schedule | None = None,
-    step: float = 0.01,
-    levels: Levels | None = None,
-) -> March:
-    """A run that is ready to go, with its arguments checked."""
-    acting = as_controller(controller, plant)
-    duration = arguments.number("duration", duration, above=0, at_least=1e-9)
-    limit, delay = arguments.limit(force_limit), arguments.number("delay", delay, at_least=0)
-    if plant.disturbance_caveat and (kicks or wind is not None):
-        arguments.caution(
-            f"wind and kicks are added to this plant's commands ({', '.join(plant.input_names)}), "
-            f"and are not forces on it. {plant.disturbance_caveat}"
-        )
+    def row(now: Moment) -> list[Any]:
+        state = loop.plant_state(now)
+        force = acting(state, loop.control(now))
+        return [now.time, state, force, loop.disturbance(now), loop.reading(now), loop.memory(now)]
 
-    sensor = Sensor(plant, state, acting, noise, target)
-    if sample_time is None:
-        if not sensor.exact:
-            raise arguments.refusal(
-                "sample_time", None, "given, since noise comes with each sample"
-            )
-        _refuse_beyond(MAX_PERIODS, duration, "delay", delay or math.inf)
-        loop = Loop(plant, acting.in_loop(plant, None, sensor.target), sensor, limit, delay)
-    else:
-        sample_time = arguments.number("sample_time", sample_time, above=0)
-        _refuse_beyond(MAX_PERIODS, duration, "sample_time", sample_time)
-        acting = acting.in_loop(plant, sample_time, sensor.target)
-        loop = Sampled(sample_time, plant, acting, sensor, limit, delay)
+    lift_off = Event(Action.NOTE)
+    fall = Event(_AT_A_FALL[bool(cut_on_fall), bool(stop_on_fall)], from_start=False)
+    events = [lift_off, fall, *(Event(Action.STOP) for _ in end_names)]
+    with experiment.solver(levels, events, row) as solver:
+        rows, times = solver.run(*loop.packed(state[None], loop.law.first_memory[None]))
 
-    # The solver strides out when all is still. It must not stride over a function's pulse.
-    heard = sample_time is None or has(acting, "rates")
-    timeless = vars(type(acting)).get("_timeless")
-    surprises = callable(wind) or (heard and (callable(target) or not timeless))
-    return March(
-        loop,
-        levels or Levels(plant, state),
-        stretches(kicks, duration, loop.inputs, loop.stops(duration, edges(kicks))),
-        wind=None if wind is None else scheduled("wind", wind, plant.input_names),
-        pulse=step if surprises else math.inf,
-        controlled=not isinstance(acting, Gain) or bool(acting.K.any()),
-        cut_on_fall=cut_on_fall,
-        stop_on_fall=stop_on_fall,
+    widths = [1, len(state), inputs, inputs, len(loop.sensor.names)]
+    time, states, force, disturbance, measured, memory = np.hsplit(rows, np.cumsum(widths))
+    lifted_at, fell_at, *ended_at = (None if np.isnan(t) else float(t) for t in times)
+    ended = next((name for name, t in zip(end_names, ended_at, strict=True) if t is not None), None)
+    return Run(
+        plant, time[:, 0], states, force, disturbance, measured, memory, fell_at, lifted_at, ended
     )
-
-
-def _refuse_beyond(limit: int, duration: float, name: str, period: float) -> None:
-    if duration / period > limit:
-        raise ValueError(
-            f"duration = {duration:g} s is {duration / period:.3g} times {name} = {period:g} s, "
-            f"and the limit is {limit:,} times. Shorten the duration or lengthen the {name}"
-        )

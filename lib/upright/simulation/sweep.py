@@ -1,6 +1,6 @@
 """Many starts at once: where does each end, and which does the controller save?"""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -11,16 +11,14 @@ from tqdm import tqdm
 
 from upright import arguments
 from upright.arguments import Array
+from upright.engine.function import Function
+from upright.engine.system import Action, Event, Moment
 from upright.plants.linear import as_plant
 from upright.plants.plant import Plant, starting, warn_of_degrees
-from upright.simulation.flock import Flock, can_go_together
+from upright.simulation.experiment import Experiment, ends_of
 from upright.simulation.kicks import Kick, checked_kicks
-from upright.simulation.march import Levels, March
-from upright.simulation.simulate import prepared
 
 MAX_STARTS, LONGEST = 1_000_000, 100_000
-BATCH = 5000
-"""Starts that are stepped together. More would be no quicker, and would take more memory."""
 
 QUIET = 3.0
 """How long a sweep runs before it shows its progress, s."""
@@ -61,11 +59,9 @@ def sweep(
     swing-up say `stop_on_fall=False`, and a fall is ignored. The `options` are `simulate`'s
     `sample_time`, `delay`, `wind`, `noise` and `target`.
 
-    Under gains, or a function with a `sample_time`, all the starts are stepped together. That is
-    some fifty times quicker if the plant and the function can take a column for each case. With
-    anything else, or where the loop is stiff, it is no quicker than `simulate`. The two agree on
-    who survives, except perhaps within a part in 10,000 of the edge. A sweep that takes over three
-    seconds shows its progress.
+    Each run is the one that `simulate` would make. A plant and a controller that keep to arithmetic
+    and NumPy are recorded, and run on all cores. With `if` or `math` they are called in Python,
+    which is ten times slower or more. A sweep that takes over three seconds shows its progress.
 
     >>> import upright as up
     >>> rocket = up.Rocket()
@@ -80,35 +76,27 @@ def sweep(
     states, kicks = _states(plant, starts), checked_kicks(kicks, plant)
     largest = states[np.abs(states).sum(axis=1).argmax()] if len(states) else starting(plant, None)
     warn_of_degrees(plant.state_names, largest)
-    levels = Levels(plant, largest, _margins(plant, bounds or {}), falls=stop_on_fall)
+    experiment = Experiment(
+        plant, controller, largest, duration, kicks, force_limit, once=False, **options
+    )
+    (_, ends), margins = ends_of(plant, largest), _margins(plant, largest, bounds or {})
+    first = 0 if stop_on_fall else 1
 
-    options |= {"stop_on_fall": True, "cut_on_fall": False, "levels": levels}
-    last, time = states.copy(), np.zeros(len(states))
-    living = levels.many(states.T).min(axis=0, initial=1.0) > 0
+    def levels(now: Moment) -> list[Any]:
+        state = experiment.loop.plant_state(now)
+        return [ends(state)[first:], margins(state)]
 
-    def marching(state: Array) -> March:
-        return prepared(plant, controller, state, duration, kicks, force_limit, **options)
-
-    def alone(state: Array) -> tuple[list[float], float, bool]:
-        march = marching(state).go(state)
-        march.loop.require_pure()  # a memory of its own would carry over from start to start
-        return march.z[: len(state)], march.time, not march.over
-
-    together = can_go_together(model := marching(largest))
-    if together and model.loop.gains is None and living.any():
-        alone(max(states[living], key=np.linalg.norm))  # to see that the function is pure
-    with tqdm(total=len(states), unit=" starts", delay=QUIET) as progress:
-        for first in range(0, len(states), BATCH):
-            left = first + np.flatnonzero(living[first : first + BATCH])
-            if left.size and together:
-                flock = Flock(model, states[left].T.copy())
-                last[left], time[left], living[left] = flock.z.T, flock.time, flock.going
-                left = left[flock.stiff]
-            progress.update(len(living[first : first + BATCH]) - len(left))
-            for i in left:
-                last[i], time[i], living[i] = alone(states[i])
-                progress.update()
-    return Sweep(last, time, living)
+    events = [Event(Action.STOP)] * (ends.count - first + margins.count)
+    found = Sweep(np.empty_like(states), np.empty(len(states)), np.empty(len(states), dtype=bool))
+    progress, done = tqdm(total=len(states), unit=" starts", delay=QUIET), 0
+    with experiment.solver(levels, events) as solver, progress:
+        for endings in solver.run_each(states, experiment.begin):
+            batch = slice(done, done := done + len(endings.time))
+            found.state[batch] = endings.state[:, : states.shape[1]]
+            found.time[batch] = endings.time
+            found.survived[batch] = np.isnan(endings.event_times).all(axis=1)
+            progress.update(len(endings.time))
+    return found
 
 
 def survives(
@@ -151,13 +139,13 @@ def _states(plant: Plant, starts: Any) -> Array:
     flat = rows and np.isscalar(rows[0]) and len(plant.state_names) > 1
     if not listed or flat or len(rows) > MAX_STARTS:
         raise arguments.refusal("starts", starts, f"a list of at most {MAX_STARTS:,} states")
-    states = [
-        starting(plant, row) if isinstance(row, Mapping) else plant.checked(row) for row in rows
-    ]
-    return np.reshape(states, (-1, len(plant.state_names)))
+    states = np.empty((len(rows), len(plant.state_names)))
+    for i, row in enumerate(rows):
+        states[i] = starting(plant, row) if isinstance(row, Mapping) else plant.checked(row)
+    return states
 
 
-def _margins(plant: Plant, bounds: Bounds) -> Callable[[Any], dict[str, Any]] | None:
+def _margins(plant: Plant, example: Array, bounds: Bounds) -> Function:
     """How far a state is inside each of the bounds."""
     names = list(dict.fromkeys([*plant.state_names, *plant.linear_names]))
     low, high = arguments.bounds("bounds", bounds, names).tolist()
@@ -168,9 +156,9 @@ def _margins(plant: Plant, bounds: Bounds) -> Callable[[Any], dict[str, Any]] | 
         if np.isfinite(edge)
     ]
 
-    def margins(state: Any) -> dict[str, Any]:
-        value = dict(zip(plant.linear_names, plant.linear_state(state), strict=True))
+    def margins(state: Array) -> list[Any]:
+        value = dict(zip(plant.linear_names, plant.linear_state(state.copy()), strict=True))
         value |= zip(plant.state_names, state, strict=True)
-        return {f"{name} = {edge:g}": side * (value[name] - edge) for name, side, edge in edges}
+        return [side * (value[name] - edge) for name, side, edge in edges]
 
-    return margins if edges else None
+    return Function("the plant's linear_state", margins, len(edges), example)

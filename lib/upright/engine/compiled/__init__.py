@@ -1,0 +1,1 @@
+"""The integrator, which Numba compiles. Start reading at `integrator.py`."""

@@ -1,0 +1,41 @@
+"""How this folder is compiled, and how the result is kept for the next process."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTIONS = {
+    "error_model": "numpy",  # dividing by zero gives infinity
+    "no_cfunc_wrapper": True,
+    # Nothing here allocates an array. Counting references to those that are passed in would take
+    # longer than the arithmetic does.
+    "_nrt": False,
+}
+
+
+def compiled(function: F) -> F:
+    """A function that only other compiled functions call."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def inlined(function: F) -> F:
+    """The same, for a large function with one caller, which is then compiled once and not twice."""
+    return cast(F, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+def entry_point(function: F) -> F:
+    """A function that Python calls. Threads may run it side by side, and it is cached on disk."""
+    # Numba watches only the function's own file, but the cache holds all that it calls.
+    here = Path(__file__).parent
+    files = sorted([*here.glob("*.py"), here.parent / "operations.py", here.parent / "system.py"])
+    digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    function.__qualname__ += f"_{digest[:12]}"
+    try:
+        return cast(F, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # there is no folder that it may write to
+        return cast(F, numba.njit(nogil=True, **_OPTIONS)(function))

@@ -1,0 +1,223 @@
+"""Solving a `System`: its equations are recorded, and played by the compiled integrator."""
+
+import math
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+from joblib import cpu_count
+
+from upright.arguments import Array
+from upright.engine.callback import Call, Callback
+from upright.engine.compiled import dense, dormand_prince, radau
+from upright.engine.compiled.equations import Equation, Machine
+from upright.engine.compiled.events import Events
+from upright.engine.compiled.integrator import Integrator, Settings, Status, run_each
+from upright.engine.compiled.player import OPCODES
+from upright.engine.compiled.rows import Rows
+from upright.engine.compiled.schedule import Schedule
+from upright.engine.function import split
+from upright.engine.recorder import Recorder
+from upright.engine.system import Moment, Stuck, System
+from upright.engine.tracer import flattened, slot_of, tracers
+
+WITH_FEEDBACK, WITHOUT_FEEDBACK = 1e-8, 1e-12
+"""The relative error allowed in each step. A free swing keeps every error, and needs the second to
+end half a minute within 1e-6."""
+
+RESOLUTION = 0.01
+"""The longest step, s, where a narrow feature might hide, and the longest time between two looks
+at the events. The stages are at most half a step apart, so they see whatever lasts for half this."""
+
+GRADUAL_STRIDE = 25
+"""How many times longer a step may be where nothing can hide."""
+
+FEWEST_STEPS, MOST_STEPS = 100, 100_000
+"""The resolution gives way to these, in a very short run or a very long one."""
+
+HISTORY_BYTES = 2**26
+BATCH = 500
+"""The most starts that one thread is given at a time."""
+
+
+class Endings(NamedTuple):
+    """With a row for each start."""
+
+    state: Array
+    time: Array
+    event_times: Array
+    """NaN for one that did not happen."""
+
+
+class Solver:
+    """For starts with so many entries in the state, and so many held."""
+
+    def __init__(self, system: System, size: int, held: int) -> None:
+        self.system, self.size = system, size
+        sizes = size, size, system.forcing.shape[1], system.noise.shape[1], held, len(system.unsent)
+        self._moment = [0.0, 0.0, *map(np.zeros, sizes)]
+        self._recorder = Recorder(flattened(self._moment))
+        self._calls: list[Call] = []
+        self._call_numbers: dict[int, int] = {}
+        inputs = tracers(self._recorder, range(len(self._recorder.example)))
+        moment = Moment(*split(inputs, self._moment))
+        rates = self._record(system.rates, moment)
+        self._rates = self._assemble([*rates, self._recorder.switches(rates)])
+        self._levels = self._assemble(self._record(system.levels, moment))
+        self._row = self._assemble(self._record(system.row, moment))
+        first = len(self._recorder.instructions)
+        sample = self._record(system.sample, moment)
+        # A call at a sample is made even if nothing reads its numbers: it may keep its own.
+        self._sample = self._assemble(sample, range(first, len(self._recorder.instructions)))
+        self._recorder.open = False
+
+    def run(self, state: Array, held: Array) -> tuple[Array, Array]:
+        """From one start, given as a row: the rows of its run, and the time of each event."""
+        count = math.ceil(self.system.duration / self.system.row_spacing) + 2
+        rows = self._rows(count)
+        endings = self._batch(state, held, threading.Event(), rows)
+        return rows.table[: rows.count[0]], endings.event_times[0]
+
+    def run_each(
+        self, states: Array, start: Callable[[Array], tuple[Array, Array]]
+    ) -> Iterator[Endings]:
+        """Batch after batch, in order. `start` gives some rows' full states and what is held."""
+        interrupted, one_at_a_time = threading.Event(), threading.Lock()
+        length = min(max(len(states) // (8 * cpu_count()), 1), BATCH)
+        batches = (states[first : first + length] for first in range(0, len(states), length))
+
+        def solved(batch: Array) -> Endings:
+            with one_at_a_time:
+                begun = start(batch)
+            return self._batch(*begun, interrupted, self._rows(0))
+
+        if self._calls:  # threads would only wait for each other, and might confuse a function
+            yield from map(solved, batches)
+            return
+        threads = ThreadPoolExecutor(cpu_count())
+        try:
+            yield from threads.map(solved, batches)
+        finally:
+            interrupted.set()
+            threads.shutdown(cancel_futures=True)
+
+    def _record(self, equation: Callable[[Moment], Any] | None, moment: Moment) -> list[int]:
+        numbers = flattened(equation(moment)) if equation else []
+        return [slot_of(number, self._recorder) for number in numbers]
+
+    def _assemble(self, outputs: list[int], others: Iterable[int] = ()) -> Equation:
+        """The code that fills these slots, as the compiled player takes it."""
+        code = []
+        for slot in self._recorder.needed([*outputs, *others]):
+            name, *operands = self._recorder.instructions[slot]
+            if name == "call":
+                code.append((OPCODES[name], self._call_number(slot), operands[1], 0, 0))
+            elif name in OPCODES:
+                code.append((OPCODES[name], slot, *operands, 0, 0)[:5])
+        return Equation(np.array(code, np.uint32).reshape(-1, 5), np.array(outputs, np.uint32))
+
+    def _call_number(self, slot: int) -> int:
+        if slot not in self._call_numbers:
+            _, which, _, *slots = self._recorder.instructions[slot]
+            function = self._recorder.calls[which]
+            self._calls.append(Call(function, split(np.array(slots), function.example), slot + 1))
+            self._call_numbers[slot] = len(self._calls)
+        return self._call_numbers[slot]
+
+    def _batch(
+        self, states: Array, held: Array, interrupted: threading.Event, rows: Rows
+    ) -> Endings:
+        instructions = self._recorder.instructions
+        slots = np.array([float(i[1]) if i[0] == "constant" else 0.0 for i in instructions])
+        callback = Callback(self._calls, slots, interrupted)
+        integrator = self._integrator(slots, callback, rows)
+        count, events = len(states), len(self.system.events)
+        found = Endings(states.copy(), np.empty(count), np.empty((count, events)))
+        with np.errstate(all="ignore"):  # a step that overflows is tried again, shorter
+            status = run_each(integrator, found.state, held.copy(), *found[1:])
+            if status != Status.FINISHED:
+                raise callback.error or self._failure(Status(status), slots)
+        return found
+
+    def _failure(self, status: Status, slots: Array) -> Stuck:
+        moment = Moment(*split(slots.copy(), self._moment))
+        if status == Status.TOO_LARGE or np.abs(moment.state).max() > 1e100:
+            return Stuck("overflow", moment)
+        if status in (Status.RATES_FAILED, Status.SAMPLE_FAILED):
+            # A tape gives NaN in silence. The functions themselves say what was wrong, and where.
+            equation = self.system.sample if status == Status.SAMPLE_FAILED else self.system.rates
+            assert equation
+            equation(moment)
+            return Stuck("not finite", moment)
+        return Stuck("history" if status == Status.HISTORY_FULL else "too fast", moment)
+
+    def _rows(self, count: int) -> Rows:
+        table = np.empty((count, len(self._row.outputs)))
+        return Rows(self._row, self.system.row_spacing, table, np.zeros(1, np.int64))
+
+    def _integrator(self, slots: Array, callback: Callback, rows: Rows) -> Integrator:
+        system, size = self.system, self.size
+        moment, settings = Moment(*split(slots, self._moment)), _settings(system)
+        delay = 0.0 if system.sample_time else system.delay
+        waiting = min(system.delay / (system.sample_time or math.inf), len(system.noise))
+        schedule = Schedule(
+            system.duration,
+            system.breakpoints,
+            system.forcing,
+            self._sample,
+            system.sample_time or 0.0,
+            system.delay,
+            system.noise,
+            system.unsent,
+            in_transit=np.empty((int(waiting) + 3, len(system.unsent))),
+            sampled=np.empty(len(self._sample.outputs)),
+            done=np.empty(3, np.int64),
+            forcing_slots=moment.forcing,
+            noise_slots=moment.noise,
+            held_slots=moment.held,
+            arrived_slots=moment.arrived,
+        )
+        events = Events(
+            self._levels,
+            np.array([event.action for event in system.events], np.int64),
+            np.array([0.0 if event.from_start else -1.0 for event in system.events]),
+            settings.resolution,
+            *np.empty((4, len(system.events))),
+        )
+        return Integrator(
+            Machine(slots, callback.pointer, _history(size, delay), delay),
+            self._rates,
+            settings,
+            schedule,
+            events,
+            rows,
+            peaks=np.empty(size),
+            k=np.zeros((dormand_prince.STAGES, size + 1)),
+            after=np.empty(size),
+            between=np.empty(size),
+            radau=radau.workspace(size),
+        )
+
+
+def _settings(system: System) -> Settings:
+    resolution = min(max(RESOLUTION, system.duration / MOST_STEPS), system.duration / FEWEST_STEPS)
+    # Where a feature might hide, each row is the end of a step, so what a row shows has acted.
+    grid = system.row_spacing / math.ceil(system.row_spacing / resolution - 1e-9)
+    # Errors are judged less surely where a call hides its switches, or a delay reads between steps.
+    doubtful = not system.gradual or (system.delay and not system.sample_time)
+    return Settings(
+        tolerance=WITH_FEEDBACK / (10 if doubtful else 1) if system.feedback else WITHOUT_FEEDBACK,
+        tolerance_once_cut=WITHOUT_FEEDBACK,
+        resolution=resolution,
+        max_step=GRADUAL_STRIDE * resolution,
+        grid=math.inf if system.gradual else grid,
+    )
+
+
+def _history(size: int, delay: float) -> dense.History:
+    """Memory is taken only as the places are used."""
+    places = 2 ** int(math.log2(HISTORY_BYTES / (8 * dense.TERMS * size))) if delay else 1
+    polynomials = np.empty((places, dense.TERMS, size))
+    return dense.History(np.empty((places, 2)), polynomials, np.zeros(1, np.int64))
