@@ -1,5 +1,6 @@
 """A tape in the making."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -33,19 +34,20 @@ class Recorder:
         return slot
 
     def constant(self, value: float) -> int:
-        return self.note(("constant", repr(value)))
+        return self.note(("constant", value if math.isfinite(value) else repr(value)))
 
     def operation(self, name: str, *operands: int) -> int:
         """The same, but that zeros and ones cost nothing. Matrices are full of them."""
         zero, one = self._zero, self._one
-        if name == "add" and zero in operands:
-            return operands[operands[0] == zero]
-        if name == "multiply" and zero in operands:
-            return zero
-        if name == "multiply" and one in operands:
-            return operands[operands[0] == one]
-        if (name, operands[-1]) in (("subtract", zero), ("divide", one)):
-            return operands[0]
+        if min(operands) <= one:  # no other constant comes before these two
+            if name == "add" and zero in operands:
+                return operands[operands[0] == zero]
+            if name == "multiply" and zero in operands:
+                return zero
+            if name == "multiply" and one in operands:
+                return operands[operands[0] == one]
+            if (name, operands[-1]) in (("subtract", zero), ("divide", one)):
+                return operands[0]
         return self.note((name, *operands))
 
     def splice(self, tape: Tape, inputs: Sequence[int]) -> list[int]:

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -10,12 +10,12 @@ import numpy as np
 from joblib import cpu_count
 
 from upright.arguments import Array
-from upright.engine.callback import Call, Callback
+from upright.engine.assembler import Assembler
+from upright.engine.callback import Callback
 from upright.engine.compiled import dense, dormand_prince, radau
-from upright.engine.compiled.equations import Equation, Machine
+from upright.engine.compiled.equations import Machine
 from upright.engine.compiled.events import Events
 from upright.engine.compiled.integrator import Integrator, Settings, Status, run_each
-from upright.engine.compiled.player import OPCODES
 from upright.engine.compiled.rows import Rows
 from upright.engine.compiled.schedule import Schedule
 from upright.engine.function import split
@@ -59,18 +59,18 @@ class Solver:
         sizes = size, size, system.forcing.shape[1], system.noise.shape[1], held, len(system.unsent)
         self._moment = [0.0, 0.0, *map(np.zeros, sizes)]
         self._recorder = Recorder(flattened(self._moment))
-        self._calls: list[Call] = []
-        self._call_numbers: dict[int, int] = {}
+        assembler = Assembler(self._recorder)
+        self._calls = assembler.calls
         inputs = tracers(self._recorder, range(len(self._recorder.example)))
         moment = Moment(*split(inputs, self._moment))
         rates = self._record(system.rates, moment)
-        self._rates = self._assemble([*rates, self._recorder.switches(rates)])
-        self._levels = self._assemble(self._record(system.levels, moment))
-        self._row = self._assemble(self._record(system.row, moment))
+        self._rates = assembler.equation([*rates, self._recorder.switches(rates)])
+        self._levels = assembler.equation(self._record(system.levels, moment))
+        self._row = assembler.equation(self._record(system.row, moment))
         first = len(self._recorder.instructions)
         sample = self._record(system.sample, moment)
         # A call at a sample is made even if nothing reads its numbers: it may keep its own.
-        self._sample = self._assemble(sample, range(first, len(self._recorder.instructions)))
+        self._sample = assembler.equation(sample, range(first, len(self._recorder.instructions)))
         self._recorder.open = False
 
     def run(self, state: Array, held: Array) -> tuple[Array, Array]:
@@ -85,7 +85,7 @@ class Solver:
     ) -> Iterator[Endings]:
         """Batch after batch, in order. `start` gives some rows' full states and what is held."""
         interrupted, one_at_a_time = threading.Event(), threading.Lock()
-        length = min(max(len(states) // (8 * cpu_count()), 1), BATCH)
+        length = min(max(len(states) // (32 * cpu_count()), 1), BATCH)
         batches = (states[first : first + length] for first in range(0, len(states), length))
 
         def solved(batch: Array) -> Endings:
@@ -106,25 +106,6 @@ class Solver:
     def _record(self, equation: Callable[[Moment], Any] | None, moment: Moment) -> list[int]:
         numbers = flattened(equation(moment)) if equation else []
         return [slot_of(number, self._recorder) for number in numbers]
-
-    def _assemble(self, outputs: list[int], others: Iterable[int] = ()) -> Equation:
-        """The code that fills these slots, as the compiled player takes it."""
-        code = []
-        for slot in self._recorder.needed([*outputs, *others]):
-            name, *operands = self._recorder.instructions[slot]
-            if name == "call":
-                code.append((OPCODES[name], self._call_number(slot), operands[1], 0, 0))
-            elif name in OPCODES:
-                code.append((OPCODES[name], slot, *operands, 0, 0)[:5])
-        return Equation(np.array(code, np.uint32).reshape(-1, 5), np.array(outputs, np.uint32))
-
-    def _call_number(self, slot: int) -> int:
-        if slot not in self._call_numbers:
-            _, which, _, *slots = self._recorder.instructions[slot]
-            function = self._recorder.calls[which]
-            self._calls.append(Call(function, split(np.array(slots), function.example), slot + 1))
-            self._call_numbers[slot] = len(self._calls)
-        return self._call_numbers[slot]
 
     def _batch(
         self, states: Array, held: Array, interrupted: threading.Event, rows: Rows
@@ -207,8 +188,10 @@ def _settings(system: System) -> Settings:
     grid = system.row_spacing / math.ceil(system.row_spacing / resolution - 1e-9)
     # Errors are judged less surely where a call hides its switches, or a delay reads between steps.
     doubtful = not system.gradual or (system.delay and not system.sample_time)
+    # And feedback leaves some of them, which add up over a long run.
+    tightening = 10 if doubtful else min(max(system.duration / 10, 1), 10)
     return Settings(
-        tolerance=WITH_FEEDBACK / (10 if doubtful else 1) if system.feedback else WITHOUT_FEEDBACK,
+        tolerance=WITH_FEEDBACK / tightening if system.feedback else WITHOUT_FEEDBACK,
         tolerance_once_cut=WITHOUT_FEEDBACK,
         resolution=resolution,
         max_step=GRADUAL_STRIDE * resolution,

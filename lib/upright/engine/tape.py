@@ -10,16 +10,16 @@ from upright.arguments import Array
 from upright.engine.operations import OPERATIONS
 
 Instruction: TypeAlias = tuple[Any, ...]
-"""("input", which), ("constant", text), or an operation's name and the slots of its operands."""
+"""("input", which), ("constant", number), or an operation's name and the slots of its operands."""
 
 
 @dataclass(frozen=True)
 class Tape:
     """Each instruction leaves one number, in the slot that has the instruction's own index.
 
-    `dataclasses.asdict` makes it JSON. A constant is kept as text, since JSON has no infinity.
+    `dataclasses.asdict` makes it JSON. A constant that is not finite is kept as text, for that.
 
-    >>> tape = Tape([("input", 0), ("constant", "3.0"), ("sin", 0), ("multiply", 1, 2)], [3])
+    >>> tape = Tape([("input", 0), ("constant", 3.0), ("sin", 0), ("multiply", 1, 2)], [3])
     >>> tape.play(np.array([[0.0, np.pi / 2]]))
     array([[0., 3.]])
     """

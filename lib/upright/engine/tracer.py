@@ -7,6 +7,7 @@ would, it gives up, and the function is called in Python.
 
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
+from operator import mul
 from typing import Any, NoReturn
 
 import numpy as np
@@ -65,6 +66,23 @@ def _by_value(name: str) -> Callable[..., Any]:
     return lambda tracer, *others: getattr(tracer.value(), name)(*others)
 
 
+def _operator(name: str, reflected: bool) -> Callable[[Tracer, Any], Any]:
+    """Between ordinary numbers it is noted at once, which is three times quicker than by NumPy."""
+    ufunc = getattr(np, name)
+
+    def operator(tracer: Tracer, other: Any) -> Any:
+        recorder, kind = tracer.recorder, type(other)
+        if recorder.open and not tracer.boolean and kind in (Tracer, float, int, np.float64):
+            slots = tracer.slot, slot_of(other, recorder)
+            return Tracer(recorder, recorder.operation(name, *(slots[::-1] if reflected else slots)))
+        return ufunc(other, tracer) if reflected else ufunc(tracer, other)
+
+    return operator
+
+
+for _short, _name in {"add": "add", "sub": "subtract", "mul": "multiply", "truediv": "divide"}.items():
+    setattr(Tracer, f"__{_short}__", _operator(_name, reflected=False))
+    setattr(Tracer, f"__r{_short}__", _operator(_name, reflected=True))
 for _name in "bool", "float", "int", "round", "hash", "repr", "str", "format", "reduce_ex":
     setattr(Tracer, f"__{_name}__", _by_value(f"__{_name}__"))
 
@@ -100,7 +118,7 @@ def is_traced(number: Any) -> bool:
 def slot_of(number: Any, recorder: Recorder) -> int:
     if type(number) is Tracer and number.recorder is recorder:
         return number.slot
-    if isinstance(number, str | np.complexfloating):  # which float() would take
+    if isinstance(number, (str, np.complexfloating)):  # which float() would take
         raise TypeError(f"{number!r} is not a real number")
     return recorder.constant(float(number) + 0.0)
 
@@ -135,7 +153,7 @@ def _arithmetic(name: str, a: Any, b: Any) -> Any:
 
 def _power(a: Any, b: Any) -> Any:
     if type(b) is not Tracer and b in (1, 2, 3, 4):
-        return reduce(_UFUNCS["multiply"], [a] * int(b))
+        return reduce(mul, [a] * int(b))
     if type(b) is not Tracer and b in (-1, -2, -3, -4):
         return 1 / _power(a, -b)
     if type(b) is not Tracer and b == 0.5:

@@ -1,9 +1,11 @@
 """How this folder is compiled, and how the result is kept for the next process."""
 
 import hashlib
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from unittest import mock
 
 import numba
 
@@ -23,6 +25,11 @@ def compiled(function: F) -> F:
     return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def hot(function: F) -> F:
+    """The same, for one whose arguments would take longer to pass than it takes to run."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
 def inlined(function: F) -> F:
     """The same, for a large function with one caller, which is then compiled once and not twice."""
     return cast(F, numba.njit(inline="always", **_OPTIONS)(function))
@@ -36,6 +43,17 @@ def entry_point(function: F) -> F:
     digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
     function.__qualname__ += f"_{digest[:12]}"
     try:
-        return cast(F, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
+        dispatcher = numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
     except RuntimeError:  # there is no folder that it may write to
-        return cast(F, numba.njit(nogil=True, **_OPTIONS)(function))
+        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    first_call = threading.Lock()
+
+    def call(*arguments: Any) -> Any:
+        with first_call:
+            if not dispatcher.signatures:
+                # Our loops are short. Unrolled and vectorised, they run and compile more slowly.
+                with mock.patch.multiple(numba.config, LOOP_VECTORIZE=0, OPT=type(numba.config.OPT)(1)):
+                    dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        return dispatcher(*arguments)
+
+    return cast(F, call)

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from upright.arguments import Array
-from upright.engine.compiled.compiler import compiled
+from upright.engine.compiled.compiler import compiled, hot
 
 TERMS = 5
 """The polynomials are of the fourth degree."""
@@ -20,7 +20,7 @@ class History(NamedTuple):
     """One number: how many steps have been taken."""
 
 
-@compiled
+@hot
 def interpolate(history: History, step: int, time: float, state: Array) -> None:
     place = step & (len(history.spans) - 1)  # the ring's length is a power of two
     part = (time - history.spans[place, 0]) / history.spans[place, 1]
@@ -29,13 +29,13 @@ def interpolate(history: History, step: int, time: float, state: Array) -> None:
         state[i] = c[0, i] + part * (c[1, i] + part * (c[2, i] + part * (c[3, i] + part * c[4, i])))
 
 
-@compiled
+@hot
 def next_place(history: History) -> int:
     """Where the step that is being tried writes its coefficients."""
     return int(history.count[0] & (len(history.spans) - 1))
 
 
-@compiled
+@hot
 def keep(history: History, t: float, h: float) -> None:
     """Accept the step that has been tried."""
     place = next_place(history)
@@ -62,7 +62,7 @@ def step_at(history: History, time: float) -> int:
     return int(low)
 
 
-@compiled
+@hot
 def reaches(history: History, time: float) -> bool:
     """Whether the ring still holds the step in which this time falls."""
     size, count = len(history.spans), history.count[0]

@@ -62,9 +62,8 @@ def step(
     for stage in range(1, STAGES):
         for i in range(size):
             slope = 0.0
-            for j in range(STAGES - 1):
-                if j < stage:
-                    slope += A[stage, j] * k[j, i]
+            for j in range(stage):
+                slope += A[stage, j] * k[j, i]
             after[i] = state[i] + h * slope
         if not (evaluate(machine, rates, t + C[stage] * h, after, k[stage]) and finite(k[stage])):
             return math.inf

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from upright.arguments import Array
-from upright.engine.compiled.compiler import compiled
+from upright.engine.compiled.compiler import hot
 from upright.engine.compiled.dense import History, interpolate, step_at
 from upright.engine.compiled.player import play
 
@@ -32,7 +32,7 @@ class Machine(NamedTuple):
     """Zero if no equation reads the delayed state."""
 
 
-@compiled
+@hot
 def evaluate(machine: Machine, equation: Equation, t: float, state: Array, out: Array) -> bool:
     """Put the equation's numbers in `out`. False means that a call to Python has failed."""
     slots, size = machine.slots, len(state)
@@ -51,7 +51,7 @@ def evaluate(machine: Machine, equation: Equation, t: float, state: Array, out: 
     return True
 
 
-@compiled
+@hot
 def finite(numbers: Array) -> bool:
     total = 0.0
     for i in range(len(numbers)):
@@ -59,7 +59,7 @@ def finite(numbers: Array) -> bool:
     return math.isfinite(total)
 
 
-@compiled
+@hot
 def copy(source: Array, target: Array) -> None:
     for i in range(len(source)):
         target[i] = source[i]

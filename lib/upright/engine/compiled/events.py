@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from upright.arguments import Array
-from upright.engine.compiled.compiler import compiled
+from upright.engine.compiled.compiler import compiled, hot
 from upright.engine.compiled.dense import interpolate
 from upright.engine.compiled.equations import Equation, Machine, copy, evaluate
 from upright.engine.system import SAME_INSTANT, Action
@@ -74,7 +74,7 @@ def in_step(
     return Action.NOTE.value, end
 
 
-@compiled
+@hot
 def _stride(events: Events) -> float:
     """Half the time that any level needs to reach zero, so that no dip is too brief to be seen."""
     stride = events.interval
@@ -103,7 +103,7 @@ def _first_down(machine: Machine, events: Events, up: float, down: float, state:
             up = middle
 
 
-@compiled
+@hot
 def _look(machine: Machine, events: Events, t: float, state: Array) -> bool:
     if not evaluate(machine, events.equation, t, state, events.found):
         return False
@@ -113,14 +113,14 @@ def _look(machine: Machine, events: Events, t: float, state: Array) -> bool:
     return True
 
 
-@compiled
+@hot
 def _is_down(events: Events, i: int) -> bool:
     """One that rests at zero, as a rocket on the pad does, may yet move away from it."""
     before, now = events.levels[i], events.found[i]
     return bool(now <= 0 <= before and now < before and math.isnan(events.times[i]))
 
 
-@compiled
+@hot
 def _any_down(events: Events) -> bool:
     down = False
     for i in range(len(events.times)):
@@ -128,7 +128,7 @@ def _any_down(events: Events) -> bool:
     return down
 
 
-@compiled
+@hot
 def _note(events: Events, t: float) -> int:
     """Take the look as the latest, and give the action for whatever has come down."""
     action = Action.NOTE.value

@@ -8,7 +8,7 @@ import numpy as np
 
 from upright.arguments import Array
 from upright.engine.compiled import dense, dormand_prince, events, radau, rows, schedule
-from upright.engine.compiled.compiler import compiled, entry_point, inlined
+from upright.engine.compiled.compiler import compiled, entry_point, hot, inlined
 from upright.engine.compiled.equations import CUT, POLL, Equation, Machine, copy, evaluate, finite
 from upright.engine.compiled.tolerance import tolerance_after
 from upright.engine.system import SAME_INSTANT, Action
@@ -189,7 +189,7 @@ def _take(machine: Machine, action: int) -> Status:
     return Status.GOING if action <= Action.CUT else Status.FINISHED
 
 
-@compiled
+@hot
 def _check(machine: Machine, t: float, state: Array) -> Status:
     """Whether the run can go on after a step."""
     for i in range(len(state)):

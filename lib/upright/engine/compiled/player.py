@@ -11,7 +11,7 @@ from upright.arguments import Array
 from upright.engine.compiled.compiler import compiled
 from upright.engine.operations import OPERATIONS
 
-OPCODES = {name: i for i, name in enumerate([*OPERATIONS, "call"])}
+OPCODES = {name: i for i, name in enumerate([*OPERATIONS, "multiply_add", "call"])}
 Op: Any = IntEnum("Op", OPCODES)  # type: ignore[misc]
 
 
@@ -19,72 +19,72 @@ Op: Any = IntEnum("Op", OPCODES)  # type: ignore[misc]
 def play(code: Any, slots: Array, python: Callable[[int], int]) -> bool:
     """Each row of `code` is an operation, the slot for its result, and those of its operands.
 
-    A call has in place of its result the number that `python` knows it by. False means that one
+    Sums, differences and products all come as a × b + c, since choosing between them would take
+    longer than doing both. A call has in place of its result the number that `python` knows it by. False means that one
     has failed.
     """
     for i in range(len(code)):
-        op, a, b = code[i, 0], slots[code[i, 2]], slots[code[i, 3]]
-        if op == Op.multiply:
-            y = a * b
-        elif op == Op.add:
-            y = a + b
-        elif op == Op.subtract:
-            y = a - b
+        op, result = code[i, 0], code[i, 1]
+        a, b, c = slots[code[i, 2]], slots[code[i, 3]], slots[code[i, 4]]
+        if op == Op.multiply_add:
+            slots[result] = a * b + c
         elif op == Op.divide:
-            y = a / b
-        elif op == Op.negative:
-            y = -a
-        elif op == Op.sqrt:
-            y = math.sqrt(a)
-        elif op == Op.log:
-            y = math.log(a)
-        elif op == Op.sin:
-            y = math.sin(a)
-        elif op == Op.cos:
-            y = math.cos(a)
-        elif op == Op.tan:
-            y = math.tan(a)
-        elif op == Op.arcsin:
-            y = math.asin(a)
-        elif op == Op.arccos:
-            y = math.acos(a)
-        elif op == Op.arctan2:
-            y = math.atan2(a, b)
-        elif op == Op.power:
-            y = a**b
-        elif op == Op.exp:
-            y = math.exp(a)
-        elif op == Op.sinh:
-            y = math.sinh(a)
-        elif op == Op.cosh:
-            y = math.cosh(a)
-        elif op == Op.tanh:
-            y = math.tanh(a)
-        elif op == Op.absolute:
-            y = abs(a)
-        elif op == Op.minimum:
-            y = np.minimum(a, b)
-        elif op == Op.maximum:
-            y = np.maximum(a, b)
-        elif op == Op.remainder:
-            y = np.remainder(a, b)
-        elif op == Op.where:
-            y = b if a else slots[code[i, 4]]
-        elif op == Op.sign:
-            y = np.sign(a)
-        elif op == Op.floor:
-            y = np.floor(a)
-        elif op == Op.rint:
-            y = np.rint(a)
-        elif op == Op.less:
-            y = 1.0 if a < b else 0.0
-        elif op == Op.less_equal:
-            y = 1.0 if a <= b else 0.0
-        elif op == Op.equal:
-            y = 1.0 if a == b else 0.0
-        elif a and not python(code[i, 1]):
+            slots[result] = a / b
+        elif op < Op.multiply_add:
+            slots[result] = _other(op, a, b, c)
+        elif a and not python(result):
             return False
-        else:
-            continue
-        slots[code[i, 1]] = y
     return True
+
+
+@compiled
+def _other(op: int, a: float, b: float, c: float) -> Any:
+    if op == Op.sqrt:
+        return math.sqrt(a)
+    if op == Op.log:
+        return math.log(a)
+    if op == Op.sin:
+        return math.sin(a)
+    if op == Op.cos:
+        return math.cos(a)
+    if op == Op.tan:
+        return math.tan(a)
+    if op == Op.arcsin:
+        return math.asin(a)
+    if op == Op.arccos:
+        return math.acos(a)
+    if op == Op.arctan2:
+        return math.atan2(a, b)
+    if op == Op.power:
+        return a**b
+    if op == Op.exp:
+        return math.exp(a)
+    if op == Op.sinh:
+        return math.sinh(a)
+    if op == Op.cosh:
+        return math.cosh(a)
+    if op == Op.tanh:
+        return math.tanh(a)
+    if op == Op.absolute:
+        return abs(a)
+    if op == Op.minimum:
+        return np.minimum(a, b)
+    if op == Op.maximum:
+        return np.maximum(a, b)
+    if op == Op.remainder:
+        return np.remainder(a, b)
+    if op == Op.where:
+        return b if a else c
+    if op == Op.sign:
+        return np.sign(a)
+    if op == Op.floor:
+        return np.floor(a)
+    if op == Op.rint:
+        return np.rint(a)
+    if op == Op.less:
+        return 1.0 if a < b else 0.0
+    if op == Op.less_equal:
+        return 1.0 if a <= b else 0.0
+    if op == Op.equal:
+        return 1.0 if a == b else 0.0
+    return math.nan

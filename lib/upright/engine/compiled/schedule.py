@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from upright.arguments import Array
-from upright.engine.compiled.compiler import compiled
+from upright.engine.compiled.compiler import compiled, hot
 from upright.engine.compiled.equations import CUT, Equation, Machine, copy, evaluate, finite
 from upright.engine.system import SAME_INSTANT
 
@@ -42,7 +42,7 @@ def reset(schedule: Schedule, held: Array) -> None:
     copy(schedule.unsent, schedule.arrived_slots)
 
 
-@compiled
+@hot
 def next_breakpoint(machine: Machine, schedule: Schedule) -> float:
     """Or the end of the run, if that is no later."""
     time = schedule.duration
@@ -77,12 +77,12 @@ def arrive(machine: Machine, schedule: Schedule, t: float, state: Array) -> bool
     return True
 
 
-@compiled
+@hot
 def is_due(time: float, now: float) -> bool:
     return time <= now * (1 + SAME_INSTANT)
 
 
-@compiled
+@hot
 def _next(machine: Machine, schedule: Schedule, kind: int) -> Any:
     """When the next of this kind is."""
     count = schedule.done[kind]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from upright.arguments import Array
-from upright.engine.compiled.compiler import compiled
+from upright.engine.compiled.compiler import hot
 
 FLOOR = 1e-20
 """An error this small always passes. It is what round-off can make of a step from rest."""
@@ -17,7 +17,7 @@ class Tolerance(NamedTuple):
     peaks: Array
 
 
-@compiled
+@hot
 def tolerance_after(state: Array, relative: float, peaks: Array) -> Tolerance:
     """Take note of the state's size. What is round-off beside its largest entry passes too."""
     largest = 0.0
@@ -27,7 +27,7 @@ def tolerance_after(state: Array, relative: float, peaks: Array) -> Tolerance:
     return Tolerance(relative, FLOOR + 1e-16 * largest, peaks)
 
 
-@compiled
+@hot
 def allowed(tolerance: Tolerance, i: int, value: float) -> float:
     """In entry i, if the step ends at this value."""
     return float(tolerance.absolute + tolerance.relative * max(tolerance.peaks[i], abs(value)))
