@@ -27,6 +27,8 @@ def decoded(data: bytes, encoding: str | None = None) -> str:
             raise refusal("encoding", encoding, "the name of one, such as cp1251") from None
     match = from_bytes(
         data,
+        steps=64,  # many short samples, so that one odd heading does not outweigh the rest
+        chunk_size=16,
         cp_isolation=ENCODINGS,
         threshold=MAX_MESS,
         language_threshold=2,  # out of reach, since a table reads as no language
