@@ -18,6 +18,7 @@ from upright.command.job import Options
 from upright.command.wording import explain, printable
 from upright.plants.stick import Stick
 from upright.recordings.read import LIKELIHOOD, checked_units, read_export
+from upright.recordings.units import TIME_UNITS
 from upright.recovery.prepare import AXES
 from upright.recovery.recover import METHODS
 
@@ -49,7 +50,9 @@ def _inspect(given: argparse.Namespace) -> int:
     status = 0
     for path in given.files:
         try:
-            export = read_export(path, given.rate, given.likelihood, given.sheet, given.encoding)
+            export = read_export(
+                path, given.rate, given.likelihood, given.sheet, given.encoding, given.time_unit
+            )
             text = describe(export)
         except Exception as error:
             _complain(path, explain(error))
@@ -69,7 +72,7 @@ def _recover(given: argparse.Namespace) -> int:
             raise ValueError(f"--{option} must be in {unit}, and at most {most}, but is {value:g}")
     if given.jobs is not None and given.jobs < 1:
         raise ValueError(f"--jobs must be 1 or more, but is {given.jobs}")
-    shared = "method vertical start end rate likelihood sheet encoding overwrite"
+    shared = "method vertical start end rate likelihood sheet encoding time_unit overwrite"
     shape = {"balance_point": given.balance_point, "inertia": given.inertia}
     options = Options(
         stick=Stick(given.length, given.mass, given.radius, **shape),
@@ -126,13 +129,20 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("files", nargs="+", metavar="FILE", help="a recording, or take*.csv")
         add = command.add_argument_group("reading the file").add_argument
         add("--rate", type=float, metavar="HZ", help="frames a second, if the file does not say")
+        add(
+            "--time-unit", metavar="UNIT", help=f"if the file does not say: {', '.join(TIME_UNITS)}"
+        )
         add("--sheet", metavar="NAME", help="the worksheet, if a workbook has several recordings")
-        add("--encoding", metavar="NAME", help="of a text file, as cp1251, if names come out wrong")
+        add("--encoding", metavar="NAME", help="as cp1251, for text not Unicode or Western")
         add(
             "--likelihood", type=float, default=LIKELIHOOD, metavar="P",
             help="DeepLabCut's points below this are gaps (default: %(default)s)",
         )  # fmt: skip
-    add("--units", type=_units, help="m, cm, mm, px, or metres per pixel (default: from the stick)")
+    add(
+        "--units",
+        type=_units,
+        help="m, cm, mm, px, or the metres in a unit (default: by the stick)",
+    )
     add("--vertical", type=_vertical, help="up: z, -y, … or X,Y,Z (default: from the stick)")
     add("--start", type=float, metavar="S", help="leave out what comes before this time")
     add("--end", type=float, metavar="S", help="leave out what comes after this time")

@@ -58,7 +58,8 @@ def test_every_format_gives_the_true_forces(upright, name):
     pixels = name == "DeepLabCut CSV"
     axes = Y_UP * ([1, -1, -1] if pixels else 1)  # a picture's y points down
     save(writer=exports.WRITERS.get(name), axes=axes)
-    status, out, _ = upright(f"recover take.csv {USUAL}" + " --rate 120" * pixels)
+    told = {"DeepLabCut CSV": "--rate 120", "Kinovea": "--time-unit s"}.get(name, "")
+    status, out, _ = upright(f"recover take.csv {USUAL} {told}")
     assert status == 0
     assert f"Up is {'-y' if pixels else 'y'}, as the stick shows" in out
     assert Path("take-forces.csv").read_text().startswith("time,Fx,Fy,Fz,Fx_sd,")
@@ -162,6 +163,7 @@ def test_the_advice_on_a_tilted_camera_can_be_pasted(upright):
         (f"{USUAL} --balance-point 45", 2, "--balance-point must be in metres"),
         (f"{USUAL} --inertia 140", 2, "--inertia must be in kg"),
         (f"{USUAL} --encoding latin-99", 1, "--encoding must be"),
+        (f"{USUAL} --time-unit days", 1, "--time-unit must be one of"),
         (f"{USUAL} --radius 12", 2, "--radius must be in metres"),
         (f"{USUAL} --length nan", 2, "--length must be a finite number"),
         (f"{USUAL} --units furlong", 2, "--units must be one of"),

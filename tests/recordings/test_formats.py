@@ -114,6 +114,24 @@ def test_trc_rows_may_stop_early_or_run_on_with_unnamed_points(load):
     same(load(exports.text(rows, "\t")))
 
 
+@pytest.mark.parametrize("lines", [[1], [2], [3], [4], [0, 1, 2, 3, 4]])
+@pytest.mark.parametrize("tabs", [1, 2, 3])
+def test_a_trc_header_may_have_any_number_of_tabs(load, lines, tabs):
+    rows = exports.trc(TRACKS, 100)
+    for line in lines:
+        spare = [""] * (tabs - 1)
+        rows[line] = [cell for value in rows[line] if value != "" for cell in [*spare, value]]
+    recording = load(exports.text(rows, "\t"))
+    same(recording)
+    assert (recording.rate, recording.warnings) == (100, ())
+
+
+def test_an_empty_value_or_name_in_a_trc_header_moves_nothing(load):
+    rows = exports.trc(TRACKS, 100)
+    rows[2][1] = rows[3][2] = ""
+    same(load(exports.text(rows, "\t")), {"#1": TRACKS["lower"], "tip é": TRACKS["tip é"]})
+
+
 def test_markers_of_one_name_are_both_renamed(load):
     recording = load(written(exports.trc, "\t").replace("tip é", "lower"))
     assert list(recording.markers) == ["lower #1", "lower #2"]
@@ -151,9 +169,8 @@ def test_kinoveas_tracks_one_below_another(load, kind, rate):
     points = np.random.default_rng(0).uniform(-2, 2, (2, 90, 3)).round(4) * [1, 1, 0]
     points[0, -5:] = points[1, :3] = points[1, 40] = np.nan
     tracks = dict(zip(["#1", "#2"] if kind == "old txt" else ["low 1", "é"], points, strict=True))
-    recording = load(
-        exports.kinovea_stacked(tracks, rate, kind), units="cm" if "txt" in kind else None
-    )
+    told = {"txt": {"units": "cm", "time_unit": "s"}, "old txt": {"units": "cm"}}.get(kind, {})
+    recording = load(exports.kinovea_stacked(tracks, rate, kind), **told)
     same(recording, tracks)
     assert (recording.rate, recording.units, recording.planar) == (rate, "m", True)
 
@@ -176,18 +193,35 @@ def test_kinoveas_object_of_two_points_timed_in_frames(load, text):
 @pytest.mark.parametrize(
     ("name", "encoding"), [("верх", "cp1251"), ("上", "gbk"), ("上端", "cp932")]
 )
-def test_another_code_page_spoils_only_the_names_until_it_is_given(load, name, encoding):
+def test_another_code_page_is_read_when_it_is_given(load, name, encoding):
     tracks = {name: TRACKS["lower"]}
     content = exports.text(exports.trc(tracks, 100), "\t").encode(encoding)
     same(load(content, encoding=encoding), tracks)
-    (rows,) = load(content).markers.values()
-    np.testing.assert_allclose(rows, TRACKS["lower"])
 
 
-@pytest.mark.parametrize("name", ["ÜNLÜ Şİ", "→ tip", "ÉÉ", "верх", "上端"])
+def test_cyrillic_headings_are_not_taken_for_western_ones(load):
+    tracks = {"нижний": TRACKS["lower"], "верхний": TRACKS["tip é"]}
+    with pytest.raises(ValueError, match="give its `encoding`"):
+        load(exports.text(exports.table(tracks, 100)).encode("cp1251"))
+
+
+def test_a_local_time_of_day_in_motives_header_does_no_harm(load):
+    same(load(written(exports.motive).encode("cp1252").replace(b"stick", "上午".encode("gbk"))))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_its_mark_is_asked_about(load, encoding):
+    content = written(exports.table).encode(encoding)
+    with pytest.raises(ValueError, match="`encoding`"):
+        load(content)
+    same(load(content, encoding=encoding))
+
+
+@pytest.mark.parametrize("name", ["ÜNLÜ Şİ", "→ tip", "ÉÉ", "верх", "上端", "Δt", "x→y"])
 @pytest.mark.parametrize("writer", [exports.table, exports.motive, exports.vicon])
 def test_utf8_is_never_taken_for_a_code_page(load, writer, name):
-    tracks = {name: TRACKS["lower"], f"{name}2": TRACKS["tip é"]}
+    """In a record of one second, the shortest that can be recovered."""
+    tracks = {marker: np.tile(TRACKS["lower"], (25, 1)) for marker in (name, f"{name}2")}
     same(load(exports.text(writer(tracks, 100))), tracks)
 
 
@@ -241,10 +275,57 @@ def test_two_markers_seen_by_one_camera(load, text):
     assert (recording.rate, recording.planar) == (50, True)
 
 
-def test_times_in_milliseconds_are_noticed_and_reported(load):
-    recording = load("time,a_x,a_y\n0,1,2\n10,3,4\n20,5,6\n")
-    assert recording.rate == 100
-    assert "milliseconds" in recording.warnings[0]
+MILLISECONDS_IN = {"s": 1000, "ms": 1, "μs": 0.001, "min/100": 600, "hour/10000": 360}
+KINOVEA = {
+    "csv": ('"Time","a/0/X","a/0/Y"\n', ","),
+    "txt": ("#Kinovea Trajectory data export\n#T X Y\n\n# a\n", " "),
+    "workbook": ("a\n,0\nTime ({}),X (m),Y (m)\n", ","),
+}
+
+
+def timed(kind, unit, rate):
+    """As Kinovea has them: whole milliseconds, converted, in single precision."""
+    header, delimiter = KINOVEA[kind]
+    times = np.round(1000 * np.arange(300) / rate) / MILLISECONDS_IN[unit]
+    return header.format(unit) + exports.text([[f"{t:.7g}", 1, 2] for t in times], delimiter)
+
+
+@pytest.mark.parametrize("unit", MILLISECONDS_IN)
+@pytest.mark.parametrize("rate", [30, 50, 120])
+def test_kinoveas_unit_of_time_is_read_or_asked_for(load, unit, rate):
+    found = [load(timed("workbook", unit, rate))]
+    for kind in "csv", "txt":
+        content = timed(kind, unit, rate)
+        with pytest.raises(ValueError, match="does not say in what unit. Give `time_unit`"):
+            load(content)
+        found += [load(content, time_unit=unit), load(content, rate=rate)]
+    for recording in found:
+        assert recording.time == pytest.approx(np.arange(300) / rate)
+
+
+def test_an_old_kinoveas_hundredths_of_a_minute_are_not_taken_for_a_clock(load):
+    hundredths = [k * 40 * 100 // 600 for k in range(100)]  # 25 Hz
+    content = KINOVEA["txt"][0] + "".join(f"{n // 100}:{n % 100:02} 1 2 \n" for n in hundredths)
+    with pytest.raises(ValueError, match="`time_unit`"):
+        load(content)
+    assert load(content, time_unit="min/100").rate == 25
+
+
+@pytest.mark.parametrize(("step", "unit"), [(10, "ms"), (10_000, "us")])
+def test_a_tables_times_that_cannot_be_seconds_are_asked_about(load, step, unit):
+    content = f"time,a_x,a_y\n0,1,2\n{step},3,4\n{2 * step},5,6\n"
+    with pytest.raises(ValueError, match="`time_unit`"):
+        load(content)
+    assert load(content, time_unit=unit).rate == load(content, rate=100).rate == 100
+
+
+def test_deeplabcuts_3d_unit_is_asked_for(load):
+    """The squares here are 12 mm, which would pass for centimetres."""
+    content = "scorer,n,n,n\nbodyparts,a,a,a\ncoords,x,y,z\n0,10,20,30\n1,11,21,31\n"
+    with pytest.raises(ValueError, match=r"squares of the calibration board.*`units`"):
+        load(content, rate=30)
+    assert load(content, rate=30, units=0.012).markers["a"][0] == pytest.approx([0.12, 0.24, 0.36])
+    assert load(content, rate=30, units="cm").markers["a"][0] == pytest.approx([0.1, 0.2, 0.3])
 
 
 def test_frame_numbers_mend_a_clock_that_is_rounded_to_hundredths(load):
@@ -302,11 +383,11 @@ LONG = exports.text(exports.table({"a": np.full((40, 3), 1.5)}, 100))
 REFUSED = {
     "file is empty": ("\ufeff \n", {}),
     "found no header": ("Dear Sir,\nyour stick, x and y.\n", {}),
-    "not text": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(40), {}),
+    "does not read as": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(40), {}),
     "old or a locked Excel": (b"\xd0\xcf\x11\xe0" + bytes(600), {}),
     "not a whole xlsx": (foreign_zip(), {}),
     "zip archive": (exports.workbook(take=exports.table(TRACKS, 100))[:-40], {}),
-    "byte .*cut short": (LONG.encode("utf-16")[:-1], {}),
+    "byte .*cut short": (LONG.encode() + bytes(40), {}),
     "line 41: the file is cut short, in the number '1.5'": (LONG[:-6], {}),
     "line 41: there are 3 cells.*cut short": (LONG[:-12], {}),
     "line 10: there are 5 cells.*cut short": (written(exports.trc)[:-8], {}),
@@ -328,7 +409,11 @@ REFUSED = {
     "line 3: the times in columns 1 and 4 differ": ("t,x,y,t,x,y\n0,1,1,0,1,1\n.1,1,1,.2,1,1", {}),
     "line 3: there are 3 cells": ("time a_x a_y speed\n0 1 2 3\n0.1 2 3\n0.2 1 2 3\n", {}),
     "quotation mark": ('time,a_x,a_y,note\n0,1,2,\n0.1,1,2,"oops\n0.2,1,2,\n', {}),
-    "If it counts frames, call it frame": ("time,a_x,a_y\n0,1,2\n1,1,2\n2,1,2\n", {}),
+    "time rises by 1 from row to row": ("time,a_x,a_y\n0,1,2\n1,1,2\n2,1,2\n", {}),
+    "the times count frames.*`rate`": ("time (F),a_x,a_y\n0,1,2\n1,1,2\n", {}),
+    "`time_unit` is s, but the header says ms": (timed("workbook", "ms", 50), {"time_unit": "s"}),
+    "one value for each key": (written(exports.trc).replace(",2,mm", ",,,,mm"), {}),
+    "1 names for 2 markers": (written(exports.trc).replace("Time,lower,,,", "Time,,"), {}),
     "a mixture of units": ("time,a_x (mm),a_y (m),a_z\n0,1,2,3\n0.1,1,2,3\n", {}),
     "limit of 2,000,000 frames": ("frame,a_x,a_y\n0,1,2\n1,1,2\n1e15,1,2\n", {"rate": 50}),
     "line 3: '1,001' may be in thousands": ('frame,a_x,a_y\n0,9,999\n1,9,"1,001"\n', {}),

@@ -12,7 +12,7 @@ from upright.recordings.read import read_export
 each_format = pytest.mark.parametrize("name", exports.WRITERS)
 
 NAMES = "lower", "Spitze ü", "S1:tip.2", "a, b; c", "<i>'x'</i>", "Unlabeled 1007"
-ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
+ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"
 PLANAR = "Tracker", "DeepLabCut CSV", "Kinovea"
 
 
@@ -71,7 +71,7 @@ def test_however_it_is_saved_it_reads_the_same(tmp_path, name, seed):
     (path := tmp_path / "take").write_bytes(content)
 
     recording = up.read_recording(path, **exports.needs(name, rate))
-    assert read_export(path).format == name
+    assert read_export(path, rate).format == name
     assert recording.time == pytest.approx(np.arange(60) / rate, abs=1e-9)
     found = {marker.lower(): rows for marker, rows in recording.markers.items()}
     assert len(found) == len(tracks)

@@ -178,7 +178,8 @@ WRITERS = {
 
 def needs(name, rate):
     """What `read_recording` has to be told."""
-    return {"rate": rate, "units": 0.002} if name == "DeepLabCut CSV" else {}
+    told = {"DeepLabCut CSV": {"rate": rate, "units": 0.002}, "Kinovea": {"time_unit": "s"}}
+    return told.get(name, {})
 
 
 def text(rows, delimiter=",", mark=".", ending="\n", quoting=csv.QUOTE_MINIMAL, style=".6f"):

@@ -10,6 +10,7 @@ from upright.command import files
 from upright.plants.stick import Stick
 from upright.recordings.export import Export
 from upright.recordings.read import read_export
+from upright.recordings.units import METRES, SQUARES
 from upright.recovery.identify import identify
 from upright.recovery.prepare import AXES
 from upright.recovery.recover import Recovery, recover
@@ -28,6 +29,7 @@ class Options:
     likelihood: float
     sheet: str | None
     encoding: str | None
+    time_unit: str | None
     overwrite: bool
 
 
@@ -48,7 +50,12 @@ def run(job: Job, options: Options) -> tuple[str, list[str]]:
     kinds = {} if options.overwrite else job.results
     files.protect(kinds)
     export = read_export(
-        job.source, options.rate, options.likelihood, options.sheet, options.encoding
+        job.source,
+        options.rate,
+        options.likelihood,
+        options.sheet,
+        options.encoding,
+        options.time_unit,
     )
     units = options.units or ("px" if export.unit == "px" else None)
     recording = export.recording(units).between(options.start, options.end)
@@ -77,9 +84,9 @@ def _facts(export: Export, options: Options, found: Recovery) -> dict[str, str]:
     if isinstance(options.units, float):
         unit = f"units of {options.units:g} m, as given"
     elif export.unit == "px" or options.units == "px":
-        unit = "pixels, scaled by the stick"
+        unit = f"{export.unit if export.unit == SQUARES else 'pixels'}, scaled by the stick"
     elif export.unit or options.units:
-        unit = export.unit or f"{options.units}, as given"
+        unit = export.unit if export.unit in METRES else f"{options.units}, as given"
     else:
         usual = f"{export.usual_unit}, as is usual for the format"
         unit = usual if export.usual_unit else "the unit that the stick shows"

@@ -1,7 +1,10 @@
 """The library's sentences, as someone at a terminal should read them."""
 
-_NAMES = "length mass radius balance_point inertia rate sheet encoding likelihood units vertical"
-_FLAGS = {name: "--" + name.replace("_", "-") for name in [*_NAMES.split(), "start", "end"]}
+_NAMES = (
+    "length mass radius balance_point inertia rate time_unit sheet encoding likelihood units "
+    "vertical start end"
+)
+_FLAGS = {name: "--" + name.replace("_", "-") for name in _NAMES.split()}
 _FLAGS["start and end"] = "--start and --end"
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from upright.arguments import Array, about
 from upright.recordings.recording import MAX_FRAMES, Recording
-from upright.recordings.units import METRES
+from upright.recordings.units import METRES, SQUARES
 
 MAX_POINTS = 20_000_000
 """Frames times markers."""
@@ -53,7 +53,7 @@ class Export:
                 stated = f"the header gives {self.unit_of} in {self.unit}"
                 raise about("units", f"`units` is {units!r}, but {stated}")
             scale = METRES[self.unit]
-        elif self.unit is not None and units in METRES:
+        elif self.unit not in (None, SQUARES) and units in METRES:
             raise about("units", f"`units` is {units!r}, but {self.unit_of} is in {self.unit!r}")
         depth = (0, 0), (0, int(self.planar))
         return Recording(

@@ -34,6 +34,10 @@ class Layout:
     """Of length, where the header states it once for all."""
     usual_unit: str | None = None
     """Of length, where it is the format's custom and is not stated."""
+    time_unit: str | None = None
+    """As the user gives it."""
+    usually_seconds: bool = True
+    """Whether small steps of time with no unit are seconds by the format's custom."""
     rate: float | None = None
     declared: float | None = None
     """The number of frames that the header promises."""

@@ -1,6 +1,7 @@
 """From a file to a `Recording`. The format is told from the content, never from the name."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from upright import arguments
@@ -22,6 +23,7 @@ def read_recording(
     likelihood: float = LIKELIHOOD,
     sheet: str | None = None,
     encoding: str | None = None,
+    time_unit: str | None = None,
 ) -> Recording:
     """Read C3D, TRC, a table, or the export of a system that follows markers.
 
@@ -32,10 +34,13 @@ def read_recording(
     Args:
         rate: Frames per second, for a file that has neither a rate nor times.
         units: For a file that states none: "m", "cm", "mm", or the metres in one of its units,
-            such as a pixel. With "px", or with None, `recover` takes the scale from the stick.
+            such as a pixel, or a square of DeepLabCut's calibration board. With "px" `recover`
+            takes the scale from the stick, and with None it finds which of m, cm and mm fits.
         likelihood: A point of which DeepLabCut was less sure than this is a gap.
         sheet: The name of the worksheet, if a workbook has several recordings.
         encoding: Of a text file that is neither Unicode nor Western European, such as "cp1251".
+        time_unit: For times with no unit that may not be seconds, as Kinovea's: "s", "ms", "us",
+            "ns", "min/100", "hour/10000" or "frames". A `rate` settles it too.
 
     >>> from upright.recordings import SAMPLE
     >>> read_recording(SAMPLE)
@@ -45,7 +50,8 @@ def read_recording(
         raise arguments.refusal("path", path, "the name of a file")
     units = checked_units(units)
     try:
-        return read_export(Path(path), rate, likelihood, sheet, encoding).recording(units)
+        export = read_export(Path(path), rate, likelihood, sheet, encoding, time_unit)
+        return export.recording(units)
     except ValueError as error:
         error.args = (f"{path}: {error}",)
         raise
@@ -65,11 +71,16 @@ def read_export(
     likelihood: float = LIKELIHOOD,
     sheet: str | None = None,
     encoding: str | None = None,
+    time_unit: str | None = None,
 ) -> Export:
     if rate is not None:
         rate = arguments.number("rate", rate, above=0)
     if not 0 <= arguments.number("likelihood", likelihood) <= 1:
         raise arguments.refusal("likelihood", likelihood, "from 0 to 1")
+    if time_unit is not None:
+        time_unit = unit_names.unit(str(time_unit))
+        if time_unit not in unit_names.TIME_UNITS:
+            raise arguments.refusal("time_unit", time_unit, f"one of {list(unit_names.TIME_UNITS)}")
     data = _contents(path)
     if c3d.recognizes(data):
         return c3d.read(data, rate)
@@ -91,7 +102,8 @@ def read_export(
             "Tracker or DeepLabCut, or like time,lower_x,lower_y,lower_z. From Kinovea, export "
             "the trajectories as CSV or TXT, and not a graph's data or the annotations"
         )
-    return read_rows(*found.popitem()[1], rate, likelihood)
+    rows, layout = found.popitem()[1]
+    return read_rows(rows, replace(layout, time_unit=time_unit), rate, likelihood)
 
 
 def _contents(path: Path) -> bytes:

@@ -11,10 +11,10 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from charset_normalizer import from_bytes
 from python_calamine import CalamineWorkbook
 
-from upright.arguments import about, refusal
+from upright.arguments import about
+from upright.text import decoded
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -26,9 +26,6 @@ HEAD = 100
 """A header must begin within this many lines."""
 
 DELIMITERS = "\t;,| "
-
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
-"""A few names among numbers are too little text to tell any more code pages apart."""
 
 _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "an old or a locked Excel workbook. Save it as xlsx or CSV",
@@ -109,19 +106,14 @@ def text_lines(data: bytes, encoding: str | None) -> list[str]:
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise ValueError(f"the file is {kind}")
-    # A table reads as no language, so none is sought, and nothing is too untidy to be text.
-    # Among the readings that fit, UTF-8 goes first, however odd its names look.
-    found = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, language_threshold=2)
-    best = min(found, key=lambda match: match.encoding != "utf_8" or "\0" in str(match), default="")
-    try:
-        text = str(best) if encoding is None else data.decode(encoding)
-    except UnicodeError as error:
-        raise about("encoding", f"`encoding` does not fit the file: {error}") from None
-    except (LookupError, TypeError):
-        raise refusal("encoding", encoding, "the name of one, such as cp1251") from None
+    text = decoded(data, encoding)
     if "\0" in text:
         where = text.count("\n", 0, text.index("\0")) + 1
-        raise ValueError(f"line {where}: a byte is zero, so the file is not text, or is cut short")
+        raise about(
+            "encoding",
+            f"line {where}: a byte is zero, so the file is not text, or is cut short. If it is "
+            "UTF-16 with no byte-order mark, give `encoding` as utf-16-le",
+        )
     text = text.lstrip("\ufeff").removesuffix("\x1a")
     if not text or text.isspace():
         raise ValueError("the file is empty, with no header and no numbers")

@@ -10,7 +10,9 @@ from upright.arguments import Array, about
 from upright.recordings.clock import fitted_rate, frames_and_rate, switching, wanders
 from upright.recordings.export import check_size
 from upright.recordings.layout import Layout
-from upright.recordings.units import SECONDS
+from upright.recordings.units import SECONDS, TIME_UNITS
+
+_CHOICES = ", ".join(TIME_UNITS)
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,10 @@ def timing(
         said = f"The frame numbers rise by {step}, so the rows come at 1/{step} of the rate."
         return Timing(frames, rate and rate / step, start, (said,) * (step > 1))
 
-    time, warnings = _seconds(layout, columns, lines, rate, strictly=numbers is None)
+    time = _seconds(layout, columns, lines, rate, strictly=numbers is None)
     if numbers is None:
-        found = _from_times(time, agreed(layout.rate, rate))
-    else:
-        found = _from_both(numbers, time, lines, layout.rate, rate)
-    return replace(found, warnings=warnings + found.warnings)
+        return _from_times(time, agreed(layout.rate, rate))
+    return _from_both(numbers, time, lines, layout.rate, rate)
 
 
 def agreed(stated: float | None, given: float | None) -> float | None:
@@ -91,7 +91,7 @@ def _seconds(
     lines: Sequence[int],
     rate: float | None,
     strictly: bool,
-) -> tuple[Array, tuple[str, ...]]:
+) -> Array:
     first, *others = layout.times
     time = rising(layout, first, columns, lines, 1e-9 if strictly else 0.0)
     for other in others:
@@ -100,20 +100,39 @@ def _seconds(
                 f"line {lines[apart[0]]}: the times in columns {first + 1} and {other + 1} "
                 "differ. Line the tracks up, so that each row is one instant"
             )
-    heading, unit = layout.header[first], layout.units.get(first)
+    unit = _time_unit(layout, time, rate)
     if unit in SECONDS:
-        return time * SECONDS[unit], ()
-    if unit not in (None, "f", "frames"):
-        raise ValueError(f"the unit of {heading} must be s or ms, but is {unit!r}")
-    step = float(np.median(np.diff(time)))
-    if step < 1 or layout.rate or (step > 1 and rate and step * rate < 1.5):
-        return time, ()
-    if step == 1 and rate:
-        return time / rate, ("The times rise by 1, so they were taken to count frames.",)
-    if step == 1:
-        advice = "If it counts frames, call it frame. Give `rate`, which for milliseconds is 1000"
-        raise about("rate", f"{heading} rises by 1 in each row. {advice}")
-    return time / 1000, (f"The times rise by {step:g}, so they were taken to be in milliseconds.",)
+        return time * SECONDS[unit]
+    if rate := agreed(layout.rate, rate):
+        return time / rate
+    raise about("rate", "the times count frames, so give the rate of those with `rate`")
+
+
+def _time_unit(layout: Layout, time: Array, rate: float | None) -> str:
+    """From the header, the user, the format's custom or the rate. It is never guessed."""
+    first, given = layout.times[0], layout.time_unit
+    heading, stated = layout.header[first], layout.units.get(first)
+    if stated in TIME_UNITS:
+        if given not in (None, stated):
+            raise about("time_unit", f"`time_unit` is {given}, but the header says {stated}")
+        return stated
+    if stated:
+        raise ValueError(f"the unit of {heading} must be one of {_CHOICES}, but is {stated!r}")
+    if given:
+        return given
+    steps = np.diff(time)
+    if layout.rate or (layout.usually_seconds and np.median(steps) < 1):
+        return "s"
+    step = float(steps[steps <= 2.5 * np.median(steps)].mean())  # without the gaps
+    if rate:
+        for unit, seconds in {"frames": 1 / rate, **SECONDS}.items():
+            if 0.8 < step * seconds * rate < 1.25:  # no two units of time are as close as this
+                return unit
+    raise about(
+        "time_unit",
+        f"{heading} rises by {step:.4g} from row to row, and the file does not say in what unit. "
+        f"Give `time_unit` as one of {_CHOICES}",
+    )
 
 
 def _from_times(time: Array, given: float | None) -> Timing:

@@ -3,7 +3,13 @@
 import re
 
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001}
-SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min/100": 0.6, "hour/10000": 0.36}
+"""The last two are Kinovea's."""
+
+TIME_UNITS = (*SECONDS, "frames")
+
+SQUARES = "squares of the calibration board"
+"""The unit in which DeepLabCut triangulates."""
 
 _SPELLINGS = {
     "m": "met(er|re)s?",
@@ -14,6 +20,7 @@ _SPELLINGS = {
     "ms": "msec|millisec(ond)?s?",
     "us": "μs|microseconds?",
     "ns": "nanoseconds?",
+    "frames": "f|frame",
 }
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
 _TRAILING = re.compile(r"(?: in |[ _/,]{1,3})([^\W_]{1,12})$")

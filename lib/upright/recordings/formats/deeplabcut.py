@@ -2,6 +2,7 @@
 
 from upright.recordings.layout import Layout, blocks
 from upright.recordings.sheet import Sheet, cell, lower
+from upright.recordings.units import SQUARES
 
 
 def layout(sheet: Sheet) -> Layout | None:
@@ -22,6 +23,6 @@ def layout(sheet: Sheet) -> Layout | None:
         header=["the frame", *(f"{cell(names, i)} {axes[i]}" for i in range(1, len(axes)))],
         begin=lines["coords"] + 1,
         frame=0,
-        unit=None if "z" in axes else "px",
+        unit=SQUARES if "z" in axes else "px",
         likelihoods=[sure[name] for name, _ in markers] if sure else [],
     )

@@ -1,6 +1,7 @@
 """Kinovea's TXT, JSON and workbooks: a table for each tracked object, one below another.
 
 An object has one point, "0", or several. Kinovea's CSV is a plain table.
+Times are in the unit of the program's preferences, which CSV and TXT do not name.
 """
 
 import json
@@ -13,6 +14,10 @@ from upright.recordings.sheet import HEAD, Sheet, lower, tabbed
 _TITLE = "kinovea trajectory data export"
 _HEADINGS = re.compile(r"\W*time \(.*?\)\W+x \(.*?\)\W+y \(", re.IGNORECASE)
 _TIMECODE = re.compile(r"^(-?)(?:(?:(\d+):)?(\d+):)?(\d+)[:.,](\d\d\d?)(?= )")
+_CLOCK = re.compile(r"-?\d+:\d\d[:.,]\d")
+"""Only a clock has three fields. Old versions write 1.05 of any other unit as 1:05."""
+
+_TIMED_TITLE = f"#{_TITLE}, in seconds"
 
 
 def layout(sheet: Sheet) -> Layout | None:
@@ -24,9 +29,11 @@ def layout(sheet: Sheet) -> Layout | None:
 
 
 def as_rows(lines: list[str]) -> list[str]:
-    """Its JSON laid out as its workbooks are, and the timecodes of an old TXT in seconds."""
+    """Its JSON laid out as its workbooks are, and the timecodes of an old TXT as numbers."""
     if _is_txt(lines) and any(line.count(":") for line in lines[:HEAD] if line[:1] != "#"):
-        return [_TIMECODE.sub(_seconds, line) for line in lines]
+        if any(map(_CLOCK.match, lines)):
+            lines = [_TIMED_TITLE if _is_txt([line]) else line for line in lines]
+        return [_TIMECODE.sub(_number, line) for line in lines]
     if not (lines[0].startswith("{") and '"timeseries"' in (text := "\n".join(lines))):
         return lines
     rows: list[list[object]] = []
@@ -46,7 +53,7 @@ def _is_txt(lines: list[str]) -> bool:
     return any(_TITLE in line.casefold() for line in lines[:HEAD])
 
 
-def _seconds(found: re.Match[str]) -> str:
+def _number(found: re.Match[str]) -> str:
     """With no decimal mark, since the positions may have either."""
     sign, hours, minutes, seconds, part = found.groups("0")
     return f"{sign}{3600 * int(hours) + 60 * int(minutes) + int(seconds)}{part}e-{len(part)}"
@@ -55,13 +62,15 @@ def _seconds(found: re.Match[str]) -> str:
 def _txt(sheet: Sheet) -> list[Layout]:
     """An object begins below `# its name`, or in old versions after two empty lines."""
     kinds = "".join(line.strip()[:1] or " " for line in sheet.lines)
+    units = {0: "s"} if _TIMED_TITLE in sheet.lines[:HEAD] else {}
     tables = []
     for run in re.finditer(r"[-\d](?: ?[^ #])+", kinds):
         name = next(filter(None, map(sheet.row, range(run.start() - 1, run.start() - 3, -1))), [])
         named = "#" in kinds[run.start() - 2 : run.start()] and lower(name) != ["t", "x", "y"]
         count = len(sheet.row(run.start())) // 2
         points = [str(k + (count > 1)) for k in range(count)]
-        tables.append(_table(" ".join(name) * named, points, ["t", *"xy" * count], *run.span()))
+        table = _table(" ".join(name) * named, points, ["t", *"xy" * count], *run.span())
+        tables.append(replace(table, units=units, usually_seconds=False))
     return tables
 
 

@@ -27,8 +27,10 @@ def layout(sheet: Sheet) -> Layout | None:
             units, begin = column_units(sheet, line)
             markers, left_out = _markers(groups, units)
             said = f"Left out, for want of an axis or of a unit of length: {left_out}."
+            is_kinovea = header[-1].count("/") > 1
             return Layout(
-                format="Kinovea" if header[-1].count("/") > 1 else "table",
+                format="Kinovea" if is_kinovea else "table",
+                usually_seconds=not is_kinovea,
                 markers=markers,
                 header=header,
                 begin=begin,
