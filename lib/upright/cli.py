@@ -77,6 +77,8 @@ def _recover(given: argparse.Namespace) -> int:
     options = Options(
         stick=Stick(given.length, given.mass, given.radius, **shape),
         markers=markers,
+        balance_point_sd=given.balance_point_sd,
+        picture_center=given.picture_center,
         units=checked_units(given.units),
         **{name: getattr(given, name) for name in shared.split()},
     )
@@ -119,6 +121,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--mass", type=float, required=True, metavar="KG", help="with its markers on")
     add("--radius", type=float, required=True, metavar="M", help="half its thickness")
     add("--balance-point", type=float, metavar="M", help="from the fingertip (default: halfway)")
+    add(
+        "--balance-point-sd", type=float, metavar="M",
+        help="its standard deviation (default: 0.002 if it is given, or else 4%% of the length)",
+    )  # fmt: skip
     add("--inertia", type=float, metavar="KG_M2", help="about the balance point")
     add(
         "--marker", type=_marker, action="append", required=True, metavar="NAME=M",
@@ -144,6 +150,7 @@ def _parser() -> argparse.ArgumentParser:
         help="m, cm, mm, px, or the metres in a unit (default: by the stick)",
     )
     add("--vertical", type=_vertical, help="up: z, -y, … or X,Y,Z (default: from the stick)")
+    add("--picture-center", type=_point, metavar="X,Y", help="for one camera, in the file's units")
     add("--start", type=float, metavar="S", help="leave out what comes before this time")
     add("--end", type=float, metavar="S", help="leave out what comes after this time")
 
@@ -151,7 +158,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--method", choices=METHODS, default="smoother", help="(default: %(default)s)")
     add("--output", metavar="PATH", help="a CSV file or a folder (default: FILE-forces.csv)")
     add("--report", metavar="PATH", help="an HTML file or a folder (default: no report)")
-    add("--overwrite", action="store_true", help="replace even a file that upright did not write")
+    add("--overwrite", action="store_true", help="replace whatever is in a result's place")
     add("--jobs", type=int, metavar="N", help="files at a time (default: one for each core)")
     return parser
 
@@ -166,7 +173,7 @@ def _joined(arguments: Sequence[str]) -> list[str]:
     """With `--vertical -y` made one word, or argparse would take -y for an option."""
     words: list[str] = []
     for word in arguments:
-        if words[-1:] == ["--vertical"] and re.match(r"-[^-]", word):
+        if words and words[-1] in ("--vertical", "--picture-center") and re.match(r"-[^-]", word):
             words[-1] += f"={word}"
         else:
             words.append(word)
@@ -188,6 +195,15 @@ def _units(text: str) -> str | float:
         return float(text)
     except ValueError:
         return text
+
+
+def _point(text: str) -> tuple[float, float]:
+    try:
+        x, y = map(float, text.strip("()").split(","))
+    except ValueError:
+        message = f"expected two numbers, as 960,540, but got {text!r}"
+        raise argparse.ArgumentTypeError(message) from None
+    return x, y
 
 
 def _vertical(text: str) -> str | tuple[float, ...]:

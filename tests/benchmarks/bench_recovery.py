@@ -10,7 +10,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 import upright as up
-from support.conditions import butterworth, filmed, hidden, take, tilted, weighted
+from support.conditions import butterworth, filmed, hidden, measured, take, tilted, weighted
 from support.trials import SETUPS, reference
 
 METHODS = "smoother", "predictive", "kalman", "filter"
@@ -34,7 +34,7 @@ def test_fifteen_seconds():
     for method in METHODS:
         trials = [reference(name) for name in SETUPS]
         slowest[method] = max(seconds(partial(t.recover, method), runs=3) for t in trials[:3])
-        results = [(trial, trial.recover(method)) for trial in trials]
+        results = [(trial, trial.recover(method, balance_point_sd=0)) for trial in trials]
         errors = " / ".join(f"{trial.error(found):.1f}" for trial, found in results)
         rms = " / ".join(f"{1000 * found.rms:.2f}" for _, found in results[:3])
         bands = " / ".join(f"{trial.coverage(found):.1%}" for trial, found in results)
@@ -52,6 +52,7 @@ def phone(trial, distance, **aim):
 OPPOSITE = [(0.01, 0), (-0.01, 0)]
 CONDITIONS = {  # how the recording is made, and the most that its median error may be, mN
     "clean": (take, 12),
+    "clean, balance point not given": (lambda t: replace(take(t), stick=up.Stick()), 12),
     "markers 1 cm to opposite sides": (partial(take, offsets=OPPOSITE), 12),
     "markers 2 cm to the same side": (partial(take, offsets=(0.02, 0)), 12),
     "opposite sides, and the stick spins at 6°/s": (partial(take, offsets=OPPOSITE, spin=0.1), 30),
@@ -60,7 +61,7 @@ CONDITIONS = {  # how the recording is made, and the most that its median error 
     "filtered at 6 Hz": (lambda t: butterworth(take(t), 6), 12),
     "mean of 7 frames": (lambda t: take(t).changed(partial(uniform_filter1d, size=7, axis=0)), 12),
     "balance point at 0.41 m, given": (lambda t: take(weighted(t, 0.41)), 12),
-    "the same, not given": (lambda t: replace(take(weighted(t, 0.41)), stick=t.stick), 40),
+    "the same, not given": (lambda t: replace(take(weighted(t, 0.41)), stick=up.Stick()), 40),
     "third marker lost for 10 s": (lambda t: hidden(take(t, (0.2, 0.7, 0.9)), "m2", 2, 12), 12),
     "30 Hz": (partial(take, rate=30), 15),
     "30 Hz, wandering by 5%": (partial(take, rate=30, wander=0.05), 15),
@@ -68,26 +69,32 @@ CONDITIONS = {  # how the recording is made, and the most that its median error 
     "phone at 4 m": (partial(phone, distance=4), 20),
     "phone at 2 m": (partial(phone, distance=2), 25),
     "phone at 4 m, aimed 0.3 m aside and below": (partial(phone, distance=4, aim=(0.3, 1.15)), 30),
+    "the same, centre given": (partial(phone, distance=4, aim=(0.3, 1.15), told=True), 22),
+    "phone at 4 m, aimed 0.8 m aside": (partial(phone, distance=4, aim=(0.8, 1.45)), 50),
+    "that, centre given": (partial(phone, distance=4, aim=(0.8, 1.45), told=True), 30),
+    "phone at 4 m, aimed 0.6 m below": (partial(phone, distance=4, aim=(0, 0.85)), 40),
+    "this, centre given": (partial(phone, distance=4, aim=(0, 0.85), told=True), 35),
 }
 
 
 def test_conditions():
     """The table of docs/recovery.md. No constant was chosen on these seeds."""
-    trials = [up.simulate_trial(seed=seed) for seed in range(1000, 1050)]
+    trials = [measured(up.simulate_trial(seed=seed)) for seed in range(1000, 1050)]
     print()
     for name, (record, within) in CONDITIONS.items():
         rows = []
         for recorded in map(record, trials):
             found = recorded.recover()
-            rows.append([*recorded.score(found), bool(found.doubts), bool(found.warnings)])
-        error, cover, doubted, warned = np.transpose(rows)
+            band = 1960 * np.nanmedian(found.force_sd[:, 0])
+            rows.append([*recorded.score(found), band, bool(found.doubts), bool(found.warnings)])
+        error, cover, band, doubted, warned = np.transpose(rows)
         print(
-            f"| {name} | {np.median(error):.1f}, {error.max():.1f} "
+            f"| {name} | {np.median(error):.1f}, {error.max():.1f} | {np.median(band):.0f} "
             f"| {100 * np.median(cover):.0f}%, {100 * cover.min():.0f}% | {doubted.sum():.0f} |"
         )
         assert np.median(error) < within
         assert name != "clean" or not warned.any()
-        assert name == "the same, not given" or np.mean((cover > 0.9) | (doubted > 0)) >= 0.9
+        assert np.mean((cover > 0.9) | (doubted > 0)) >= 0.9
 
 
 def test_against_casadi_and_ipopt():

@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 
 import run
-from support import exports
+from support import conditions, exports
 from support.trials import reference
-from upright import Stick, read_recording, recover
+from upright import Stick, read_recording, recover, simulate_trial
 from upright.cli import main
 from upright.command import files
 
@@ -164,6 +164,9 @@ def test_the_advice_on_a_tilted_camera_can_be_pasted(upright):
         (f"{USUAL} --inertia 140", 2, "--inertia must be in kg"),
         (f"{USUAL} --encoding latin-99", 1, "--encoding must be"),
         (f"{USUAL} --time-unit days", 1, "--time-unit must be one of"),
+        (f"{USUAL} --balance-point-sd 5", 1, "--balance-point-sd must be in metres"),
+        (f"{USUAL} --picture-center 960", 2, "as 960,540"),
+        (f"{USUAL} --picture-center -1,2", 1, "--picture-center is for one camera's view"),
         (f"{USUAL} --radius 12", 2, "--radius must be in metres"),
         (f"{USUAL} --length nan", 2, "--length must be a finite number"),
         (f"{USUAL} --units furlong", 2, "--units must be one of"),
@@ -216,16 +219,45 @@ def test_a_result_replaces_one_of_its_own_kind_or_what_the_user_gives_up(upright
     assert np.array_equal(table("r.html"), table(), equal_nan=True)
 
 
-@pytest.mark.parametrize("result", ["take-forces.csv", "r.html"])
-def test_a_result_that_the_user_has_added_to_is_kept(upright, result):
-    save()
+def test_a_result_that_the_user_has_changed_anywhere_is_kept(upright):
+    save(trial=reference("t1", 150))
     command = f"recover take*.csv {USUAL} --method filter --report r.html"
     assert upright(command)[0] == 0
-    Path(result).write_bytes(mine := Path(result).read_bytes() + b"mean,0.01\n")
-    status, _, error = upright(command)
-    assert (status, Path(result).read_bytes()) == (1, mine)
-    assert "--overwrite" in error
-    assert upright(f"{command} --overwrite")[0] == 0
+    for result in Path("take-forces.csv"), Path("r.html"):
+        whole = result.read_bytes()
+        lines = whole.splitlines(keepends=True)
+        for mine in (
+            whole + b"mean,0.01\n",
+            b"".join([*lines[:9], b"# trial B\n", *lines[9:]]),
+            b"".join([*lines[:9], *lines[10:]]),
+            whole.replace(b"2", b"3", 1),
+        ):
+            result.write_bytes(mine)
+            status, _, error = upright(command)
+            assert (status, result.read_bytes()) == (1, mine)
+            assert "--overwrite" in error
+        result.write_bytes(whole)
+    assert upright(f"{command} --end 1.1")[0] == 0
+    assert table()[-1, 0] == 1.1
+
+
+@pytest.mark.parametrize("second", ["take.csv", "take.trc", "other.csv --output take-forces.csv"])
+def test_another_recordings_forces_are_kept(upright, second):
+    save()
+    assert upright(f"recover take.csv {USUAL} --method filter")[0] == 0
+    first = Path("take-forces.csv").read_bytes()
+    save(second.split()[0], reference("t2", 480))
+    assert "--overwrite" in upright(f"recover {second} {USUAL} --method filter")[2]
+    assert Path("take-forces.csv").read_bytes() == first
+
+
+def test_another_worksheets_report_is_kept(upright):
+    rows = exports.table(reference("t1", 150).recording.markers, 120)
+    Path("day.xlsx").write_bytes(exports.workbook(a=rows, b=rows[:-1]))
+    command = f"recover day.xlsx {USUAL} --method filter --report r.html"
+    assert upright(f"{command} --sheet a --output a.csv")[0] == 0
+    assert "r.html exists" in upright(f"{command} --sheet b --output b.csv")[2]
+    assert not Path("b.csv").exists()
 
 
 def test_wildcards_are_expanded_and_earlier_results_left_out(upright):
@@ -246,6 +278,22 @@ def test_the_sticks_balance_point_and_inertia_reach_the_fit(upright):
     assert table()[:, 1:4] == pytest.approx(found.force, abs=1e-6)
 
 
+@pytest.mark.parametrize("units", ["px", "0.002"])
+def test_the_pictures_centre_is_in_the_files_own_units_and_axes(upright, units):
+    """Here the origin is the top left corner and y points down, as for DeepLabCut."""
+    film = conditions.filmed(
+        conditions.take(simulate_trial(6.0), rate=30), 3, (0.5, 1.8), told=True
+    )
+    centered = film.recover("filter").force[:, :2]
+    pixels = film.changed(lambda rows: (rows * [1, -1, 0] + [960, 540, 0]) / 500).recording.markers
+    Path("take.csv").write_text(exports.text(exports.deeplabcut(pixels, 30)))
+    command = f"recover take.csv {STICK} --marker m0=0.2 --marker m1=0.7 --method filter --rate 30"
+    assert upright(f"{command} --units {units} --picture-center 960,540")[0] == 0
+    assert np.std(table()[:, 1:3] * [1, -1] - centered, axis=0).max() < 0.01
+    assert upright(f"{command} --units {units}")[0] == 0
+    assert np.std(table()[:, 1:3] * [1, -1] - centered, axis=0).min() > 0.015
+
+
 @pytest.mark.parametrize("fault", [OSError(28, "No space left on device"), KeyboardInterrupt()])
 def test_a_write_that_fails_halfway_leaves_the_old_result(upright, monkeypatch, fault):
     def lines(*_):
@@ -253,13 +301,12 @@ def test_a_write_that_fails_halfway_leaves_the_old_result(upright, monkeypatch, 
         raise fault
 
     save()
-    old = files.COLUMNS + "\n0.0000000" + "," * 18 + "\n"
-    Path("take-forces.csv").write_text(old, newline="")
-    assert files.kind_of(Path("take-forces.csv"), intact=True)
+    assert upright(f"recover take.csv {USUAL} --method filter")[0] == 0
+    before = {name: Path(name).read_bytes() for name in listing()}
     monkeypatch.setattr(files, "csv_lines", lines)
-    assert upright(f"recover take.csv {USUAL} --method filter")[0] != 0
-    assert listing() == ["take-forces.csv", "take.csv"]
-    assert Path("take-forces.csv").read_text() == old
+    status, _, error = upright(f"recover take.csv {USUAL} --method filter")
+    assert status == 130 or "No space" in error
+    assert {name: Path(name).read_bytes() for name in listing()} == before
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -270,7 +317,10 @@ def test_one_bad_file_does_not_stop_the_rest(upright, jobs):
     status, out, error = upright(f"recover a.csv b.csv c.trc {USUAL} --output out --jobs {jobs}")
     assert (status, out.splitlines()[-1]) == (1, "2 of 3 files gave forces.")
     assert "upright: b.csv: the file is empty" in error
-    assert sorted(path.name for path in Path("out").iterdir()) == ["a-forces.csv", "c-forces.csv"]
+    assert sorted(path.name for path in Path("out").glob("[!.]*")) == [
+        "a-forces.csv",
+        "c-forces.csv",
+    ]
     assert table("out/a-forces.csv") == pytest.approx(table("out/c-forces.csv"), abs=1e-4)
 
 

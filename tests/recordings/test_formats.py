@@ -296,7 +296,7 @@ def test_kinoveas_unit_of_time_is_read_or_asked_for(load, unit, rate):
     found = [load(timed("workbook", unit, rate))]
     for kind in "csv", "txt":
         content = timed(kind, unit, rate)
-        with pytest.raises(ValueError, match="does not say in what unit. Give `time_unit`"):
+        with pytest.raises(ValueError, match=r"does not say in what unit\. Give `time_unit`"):
             load(content)
         found += [load(content, time_unit=unit), load(content, rate=rate)]
     for recording in found:

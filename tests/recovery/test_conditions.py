@@ -9,7 +9,7 @@ import pytest
 from scipy import ndimage, signal
 
 import upright as up
-from support.conditions import butterworth, filmed, hidden, take, tilted, weighted
+from support.conditions import butterworth, filmed, hidden, measured, take, tilted, weighted
 from upright.command.report import page
 
 METHODS = "smoother", "kalman", "filter", "predictive"
@@ -17,7 +17,7 @@ METHODS = "smoother", "kalman", "filter", "predictive"
 
 @cache
 def trial(seed=0):
-    return up.simulate_trial(seed=seed)
+    return measured(up.simulate_trial(seed=seed))
 
 
 def right(recorded, method="smoother", within=12, **options):
@@ -103,6 +103,38 @@ def test_a_stick_that_is_not_uniform(method, within):
 def test_taking_it_for_uniform_is_doubted():
     recorded = replace(take(weighted(trial(), 0.36, length=1.1)), stick=up.Stick(1.1))
     assert "balance point" in recorded.recover("filter").doubts[0]
+
+
+@pytest.mark.parametrize("method", ["smoother", "kalman"])
+@pytest.mark.parametrize("balance_point", [0.41, 0.5])
+def test_the_bands_carry_a_balance_point_that_was_not_given(balance_point, method):
+    recorded = replace(take(weighted(trial(), balance_point)), stick=up.Stick())
+    found = right(recorded, method, within=30)
+    assert "balance point" in found.assumptions[0]
+
+
+def test_the_bands_follow_what_is_said_of_the_balance_point():
+    truth = take(weighted(trial(), 0.41))
+    guessed = replace(truth, stick=up.Stick())
+    sure = guessed.recover(balance_point_sd=0)
+    assert guessed.score(sure)[1] < 0.6
+    assert sure.assumptions == ()
+    # Told how far out it is, the bands grow by just the error that this makes.
+    told = guessed.recover(balance_point_sd=0.907 / 2 - 0.41)
+    made = np.abs(sure.force - truth.recover().force)
+    assert np.sqrt(told.force_sd**2 - sure.force_sd**2)[60:-60] == pytest.approx(
+        made[60:-60], abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("aim", [(0.3, 1.15), (-0.7, 1.45), (0, 2.0)])
+def test_the_bands_carry_the_cameras_aim_and_its_centre_lessens_the_error(aim):
+    seen = take(trial(), rate=30, noise=0.001)
+    unknown, told = (filmed(seen, 3, aim, told) for told in (False, True))
+    wide = right(unknown, within=60)
+    narrow = right(told, within=0.85 * unknown.score(wide)[0])
+    assert np.nanmean(narrow.force_sd) < np.nanmean(wide.force_sd)
+    assert narrow.assumptions == ()
 
 
 @pytest.mark.parametrize(("distance", "within"), [(1, 35), (2, 25), (4, 20)])

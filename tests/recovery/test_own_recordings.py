@@ -61,15 +61,16 @@ def test_a_marker_that_comes_back_under_a_new_name():
 
 
 def filmed(trial, step=1):
-    """From along y, with the picture's y up."""
+    """From far along y, aimed at the stick, with the picture's y up."""
     tracks = {k: rows[::step, [0, 2, 1]] * [1, 1, 0] for k, rows in trial.recording.markers.items()}
-    return up.Recording(trial.rate / step, tracks, planar=True)
+    center = np.mean(list(tracks.values()), axis=(0, 1))[:2]
+    return up.Recording(trial.rate / step, tracks, planar=True, picture_center=center)
 
 
 @pytest.mark.parametrize(("method", "step"), [("smoother", 1), ("smoother", 4), ("kalman", 1)])
 def test_one_camera_gives_the_forces_in_its_plane(method, step):
     trial = reference("t1")
-    found = up.recover(filmed(trial, step), trial.stick, trial.markers, method)
+    found = up.recover(filmed(trial, step), trial.stick, trial.markers, method, balance_point_sd=0)
     assert np.isnan([found.force[:, 2], found.force_sd[:, 2]]).all()
     errors = found.force[:, :2] - trial.force[::step, [0, 2]]
     assert (errors[60 // step : -60 // step].std(axis=0) < 0.012).all()

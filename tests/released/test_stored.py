@@ -28,13 +28,17 @@ def test_a_round_is_read_and_saved_again_with_nothing_lost(tmp_path):
     assert saved.items() <= json.loads((tmp_path / "again.json").read_text("utf-8")).items()
 
 
-def test_the_readmes_command_replaces_its_old_results_with_the_same_forces(tmp_path, monkeypatch):
+def test_the_readmes_command_keeps_old_results_and_finds_the_same_forces(tmp_path, monkeypatch):
+    """An old result has no receipt, and its bands took the balance point as exact."""
     monkeypatch.chdir(tmp_path)
     for name in "forces.csv", "report.html":
         shutil.copy(make.HERE / name, name)
     job, sample, *options = EXAMPLES["command"]
     assert (run.ROOT / sample).read_bytes() == SAMPLE.read_bytes()
-    assert cli.main([job, str(run.ROOT / sample), *options, *make.SHORT]) == 0
+    command = [job, str(run.ROOT / sample), *options, *make.SHORT]
+    assert cli.main(command) == 1
+    assert (tmp_path / "forces.csv").read_bytes() == (make.HERE / "forces.csv").read_bytes()
+    assert cli.main([*command, "--overwrite", "--balance-point-sd", "0"]) == 0
     assert (tmp_path / "report.html").stat().st_size > (make.HERE / "report.html").stat().st_size
 
     old, new = (

@@ -60,6 +60,11 @@ def take(trial, distances=(0.2, 0.7), offsets=0.0, *, rate=120, wander=0.0, nois
     return Take(recording, trial.stick, dict(zip(tracks, distances, strict=True)), force)
 
 
+def measured(trial):
+    """With its stick's balance point given, and not left to be guessed."""
+    return replace(trial, stick=replace(trial.stick, balance_point=trial.stick.balance_point))
+
+
 def butterworth(take, cutoff, order=2):
     b, a = signal.butter(order, cutoff, fs=take.recording.rate)
     return take.changed(lambda rows: signal.filtfilt(b, a, rows, axis=0))
@@ -82,14 +87,19 @@ def weighted(trial, balance_point, length=0.907, mass=0.205):
     return replace(trial, stick=stick, force=force)
 
 
-def filmed(take, distance, aim=(0.0, 1.45)):
-    """By a level pinhole camera that looks along y at the point (x, z) = `aim`."""
+def filmed(take, distance, aim=(0.0, 1.45), told=False):
+    """By a level pinhole camera that looks along y at the point (x, z) = `aim`.
+
+    The picture's centre is the origin, which the recovery may be `told`.
+    """
     flat = take.changed(
         lambda rows: np.c_[
             500 * (rows[:, ::2] - aim) / (1 + rows[:, 1:2] / distance), 0 * rows[:, 0]
         ]
     )
-    recording = replace(flat.recording, units="px", planar=True)
+    recording = replace(
+        flat.recording, units="px", planar=True, picture_center=(0, 0) if told else None
+    )
     return replace(take, recording=recording, force=take.force[:, [0, 2, 1]])
 
 

@@ -68,4 +68,4 @@ def reference(name, frames=None):
 
 @cache
 def recovered(name, method):
-    return reference(name).recover(method)
+    return reference(name).recover(method, balance_point_sd=0)  # the simulated stick is uniform

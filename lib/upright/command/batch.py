@@ -21,7 +21,7 @@ class Outcome:
 def plan(sources: list[Path], output: str | None, report: str | None) -> list[Job]:
     sources = list({files.identity(source): source for source in sources}.values())
     # The second time, take*.csv also finds take1-forces.csv.
-    sources = [source for source in sources if not files.kind_of(source)] or sources
+    sources = [source for source in sources if not files.looks_like_a_result(source)] or sources
     several = len(sources) > 1
     return [
         Job(

@@ -1,7 +1,11 @@
-"""Where results go. Each is written whole or not at all, and never over a user's file."""
+"""Where results go. Each is written whole or not at all, and never over a user's file.
 
+Beside each result is a hidden receipt, with the checksums of the result and of its recording. It is
+a file apart so that the CSV stays a plain table.
+"""
+
+import hashlib
 import os
-import re
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -15,7 +19,7 @@ COLUMNS = "time,Fx,Fy,Fz,Fx_sd,Fy_sd,Fz_sd,cx,cy,cz,vx,vy,vz,nx,ny,nz,wx,wy,wz"
 """The force and its standard deviation; the fingertip and its velocity; the direction and its
 rate."""
 
-ENDINGS = {"forces": rb"\n(-?\d+\.\d{7})(,(-?\d+\.\d{7})?){18}\n\Z", "report": rb"</html>\n\Z"}
+_RECEIPT = b"Checksums by which upright knows its own untouched result."
 
 
 def destination(source: Path, given: str | None, several: bool, ending: str) -> Path:
@@ -39,56 +43,73 @@ def identity(path: Path) -> object:
     return place.casefold()
 
 
-def kind_of(path: Path, intact: bool = False) -> str | None:
-    """Which of the command's results a file is, if any. An `intact` one ends as it was written."""
+def looks_like_a_result(path: Path) -> bool:
+    """Enough to leave a file out of the inputs, but never to replace it."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
                 first = file.readline(200)
                 file.seek(max(0, path.stat().st_size - 2000))
-                last = file.read()
-            kind = "forces" if first == f"{COLUMNS}\n".encode() else None
-            if first.startswith(b"<!doctype") and b"<footer>Written by Upright" in last:
-                kind = "report"
-            if kind and (not intact or re.search(ENDINGS[kind], last)):
-                return kind
-    return None
+                is_report = b"<footer>Written by Upright" in file.read()
+            return is_report or first.rstrip() == COLUMNS.encode() or first.startswith(_RECEIPT)
+    return False
 
 
-def protect(results: dict[str, Path]) -> None:
-    """A result may replace only an empty file, or an earlier result of its own kind."""
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def protect(results: dict[str, Path], origin: str) -> None:
+    """A result may replace only an empty file, or its own untouched kind from the same `origin`."""
     for kind, path in results.items():
         place = Path(os.path.realpath(path))
-        filled = os.path.isfile(place) and place.stat().st_size  # noqa: PTH113
-        if filled and kind_of(place, intact=True) != kind:
-            raise ValueError(
-                f"{path} exists, and is not a {kind} file as upright wrote it. Choose another "
-                "name, or give --overwrite to replace it"
-            )
+        if not (os.path.isfile(place) and place.stat().st_size):  # noqa: PTH113
+            continue
+        with suppress(OSError):
+            if _receipt_of(place).read_bytes() == _receipt(kind, origin, checksum(place)):
+                continue
+        raise ValueError(
+            f"{path} exists, and is not known to be the untouched {kind} of this recording. "
+            "Choose another name, or give --overwrite to replace it"
+        )
 
 
-def write_all(contents: dict[Path, Iterable[str]]) -> None:
-    """Each text goes to a draft beside its place, and no draft moves until all are complete."""
+def write_all(results: dict[str, Path], contents: dict[str, Iterable[str]], origin: str) -> None:
+    """Each kind goes to a draft beside its place, and no draft moves until all are complete."""
     drafts: dict[Path, Path] = {}
+
+    def draft(place: Path, parts: Iterable[bytes]) -> None:
+        drafts[place] = place.with_name(f".upright-{secrets.token_hex(6)}.part")
+        with drafts[place].open("xb") as file:
+            file.writelines(parts)
+            file.flush()
+            os.fsync(file.fileno())
+
     try:
-        for path, parts in contents.items():
+        for kind, path in results.items():
             place = Path(os.path.realpath(path))
             if place.exists() and not place.is_file():
                 raise ValueError(f"cannot write {path}: it is not an ordinary file")
             place.parent.mkdir(parents=True, exist_ok=True)
-            drafts[place] = place.with_name(f".upright-{secrets.token_hex(6)}.part")
-            with drafts[place].open("x", encoding="utf-8", newline="") as file:
-                file.writelines(parts)
-                file.flush()
-                os.fsync(file.fileno())
-        for path, draft in drafts.items():
-            draft.replace(path)
+            draft(place, map(str.encode, contents[kind]))
+            draft(_receipt_of(place), [_receipt(kind, origin, checksum(drafts[place]))])
+        for path, complete in drafts.items():
+            complete.replace(path)
     except OSError as error:
         raise ValueError(f"cannot write {path}: {error.strerror}") from None
     finally:
-        for draft in drafts.values():
+        for left in drafts.values():
             with suppress(OSError):
-                draft.unlink()
+                left.unlink()
+
+
+def _receipt_of(place: Path) -> Path:
+    return place.with_name(f".{place.name}.upright")
+
+
+def _receipt(kind: str, origin: str, own: str) -> bytes:
+    return _RECEIPT + f"\n{kind}: {own}\nfrom: {origin}\n".encode()
 
 
 def csv_lines(found: Recovery, planar: bool) -> Iterator[str]:

@@ -20,6 +20,8 @@ from upright.recovery.recover import Recovery, recover
 class Options:
     stick: Stick
     markers: dict[str, float]
+    balance_point_sd: float | None
+    picture_center: tuple[float, float] | None
     method: str
     vertical: str | tuple[float, ...] | None
     start: float | None
@@ -47,8 +49,6 @@ class Job:
 
 def run(job: Job, options: Options) -> tuple[str, list[str]]:
     """Write the job's files, and return a summary and the warnings."""
-    kinds = {} if options.overwrite else job.results
-    files.protect(kinds)
     export = read_export(
         job.source,
         options.rate,
@@ -57,19 +57,30 @@ def run(job: Job, options: Options) -> tuple[str, list[str]]:
         options.encoding,
         options.time_unit,
     )
+    origin = f"{files.checksum(job.source)}, worksheet {options.sheet!r}"
+    protected = {} if options.overwrite else job.results
+    files.protect(protected, origin)
     units = options.units or ("px" if export.unit == "px" else None)
-    recording = export.recording(units).between(options.start, options.end)
+    recording = export.recording(units, options.picture_center).between(options.start, options.end)
     recording, markers = identify(recording, options.markers)
-    found = recover(recording, options.stick, markers, options.method, options.vertical, split=True)
+    found = recover(
+        recording,
+        options.stick,
+        markers,
+        options.method,
+        options.vertical,
+        split=True,
+        balance_point_sd=options.balance_point_sd,
+    )
 
     facts, warnings = _facts(export, options, found), [*found.warnings, *found.assumptions]
-    contents: dict[Path, Iterable[str]] = {job.output: files.csv_lines(found, recording.planar)}
+    contents: dict[str, Iterable[str]] = {"forces": files.csv_lines(found, recording.planar)}
     if job.report:
         from upright.command.report import page  # matplotlib is slow to load
 
-        contents[job.report] = [page(job.source.name, recording, markers, found, facts)]
-    files.protect(kinds)  # again, for the fit may have taken minutes
-    files.write_all(contents)
+        contents["report"] = [page(job.source.name, recording, markers, found, facts)]
+    files.protect(protected, origin)  # again, for the fit may have taken minutes
+    files.write_all(job.results, contents, origin)
     seconds = np.isfinite(found.force[:, 0]).sum() / recording.rate
     plane = " in the plane of x and y" * recording.planar
     summary = (
@@ -99,6 +110,12 @@ def _facts(export: Export, options: Options, found: Recovery) -> dict[str, str]:
     }
     if export.format.startswith("DeepLabCut"):
         facts["least likelihood"] = f"{options.likelihood:g}"
+    if options.time_unit is not None:
+        facts["unit of time"] = options.time_unit
+    if options.picture_center is not None:
+        facts["picture's centre"] = "({:g}, {:g})".format(*options.picture_center)
+    if options.balance_point_sd is not None:
+        facts["balance point's standard deviation"] = f"{options.balance_point_sd:g} m"
     if options.sheet is not None:
         facts["worksheet"] = options.sheet
     return facts

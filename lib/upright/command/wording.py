@@ -2,7 +2,7 @@
 
 _NAMES = (
     "length mass radius balance_point inertia rate time_unit sheet encoding likelihood units "
-    "vertical start end"
+    "vertical start end balance_point_sd picture_center"
 )
 _FLAGS = {name: "--" + name.replace("_", "-") for name in _NAMES.split()}
 _FLAGS["start and end"] = "--start and --end"

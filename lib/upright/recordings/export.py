@@ -39,7 +39,9 @@ class Export:
     def planar(self) -> bool:
         return bool(next(iter(self.tracks.values())).shape[1] == 2)
 
-    def recording(self, units: str | float | None) -> Recording:
+    def recording(
+        self, units: str | float | None, picture_center: tuple[float, float] | None = None
+    ) -> Recording:
         """In metres, if the file or `units` says how long its unit is."""
         if self.rate is None:
             raise about("rate", "the file has no times, so give the rate of its frames with `rate`")
@@ -56,15 +58,17 @@ class Export:
         elif self.unit not in (None, SQUARES) and units in METRES:
             raise about("units", f"`units` is {units!r}, but {self.unit_of} is in {self.unit!r}")
         depth = (0, 0), (0, int(self.planar))
-        return Recording(
+        recording = Recording(
             self.rate,
-            {name: np.pad(rows * (scale or 1.0), depth) for name, rows in self.tracks.items()},
+            {name: np.pad(rows, depth) for name, rows in self.tracks.items()},
             start=self.start,
             times=self.times,
             warnings=self.warnings,
-            units="m" if scale else "px" if units == "px" else None,
+            units="px" if units == "px" else None,
             planar=self.planar,
+            picture_center=picture_center,
         )
+        return recording.in_metres(scale) if scale else recording
 
 
 def check_size(frames: float, markers: int) -> None:

@@ -24,6 +24,7 @@ def read_recording(
     sheet: str | None = None,
     encoding: str | None = None,
     time_unit: str | None = None,
+    picture_center: tuple[float, float] | None = None,
 ) -> Recording:
     """Read C3D, TRC, a table, or the export of a system that follows markers.
 
@@ -41,6 +42,8 @@ def read_recording(
         encoding: Of a text file that is neither Unicode nor Western European, such as "cp1251".
         time_unit: For times with no unit that may not be seconds, as Kinovea's: "s", "ms", "us",
             "ns", "min/100", "hour/10000" or "frames". A `rate` settles it too.
+        picture_center: For one camera's view, the x and y of the picture's centre as the file
+            would give them, such as (960, 540). Without it the forces' bands are wider.
 
     >>> from upright.recordings import SAMPLE
     >>> read_recording(SAMPLE)
@@ -51,7 +54,7 @@ def read_recording(
     units = checked_units(units)
     try:
         export = read_export(Path(path), rate, likelihood, sheet, encoding, time_unit)
-        return export.recording(units)
+        return export.recording(units, picture_center)
     except ValueError as error:
         error.args = (f"{path}: {error}",)
         raise

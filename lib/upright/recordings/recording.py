@@ -37,6 +37,8 @@ class Recording:
     numbers are the file's own, and `recover` takes the scale from the stick."""
     planar: bool = False
     """Whether one camera saw only x and y. Then z is zero, and the force along it is unknown."""
+    picture_center: tuple[float, float] | None = None
+    """The x and y of the centre of that camera's picture, in the same `units`, if it is known."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rate", arguments.number("rate", self.rate, above=0))
@@ -52,6 +54,12 @@ class Recording:
         if self.planar and any(np.nan_to_num(rows[:, 2]).any() for rows in tracks.values()):
             raise ValueError("every z must be zero in a planar recording")
         object.__setattr__(self, "markers", tracks)
+        if self.picture_center is not None:
+            if not self.planar:
+                said = "`picture_center` is for one camera's view, but these tracks have a z"
+                raise arguments.about("picture_center", said)
+            center = arguments.vector("picture_center", self.picture_center, "xy")
+            object.__setattr__(self, "picture_center", tuple(center.tolist()))
         if self.times is not None:
             times = arguments.array("times", self.times)
             if {times.shape} != {(n,) for n in lengths.values()} or (np.diff(times) <= 0).any():
@@ -76,6 +84,14 @@ class Recording:
         markers = {name: rows[kept] for name, rows in self.markers.items()}
         times = None if self.times is None else time[kept]
         return replace(self, markers=markers, start=time[kept][0], times=times)
+
+    def in_metres(self, scale: float) -> "Recording":
+        """The same, if one of its units is `scale` metres long."""
+        markers = {name: scale * rows for name, rows in self.markers.items()}
+        center = self.picture_center
+        if center is not None:
+            center = scale * center[0], scale * center[1]
+        return replace(self, markers=markers, units="m", picture_center=center)
 
     def __repr__(self) -> str:
         names = ", ".join(map(repr, self.markers))

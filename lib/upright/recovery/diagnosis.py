@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.fft import dct
 from scipy.interpolate import make_interp_spline
-from scipy.ndimage import binary_opening, median_filter, minimum_filter1d, uniform_filter1d
+from scipy.ndimage import binary_opening, minimum_filter1d, uniform_filter1d
 
 from upright.arguments import Array
 from upright.recovery.lowpass import lowpass
@@ -28,6 +28,10 @@ CUTOFF = 2.0
 
 CERTAIN = 16.0
 """A χ² that chance does not reach."""
+
+OFF_CENTER = 1.0
+"""Where the picture's centre is not given, the bands hold for a stick this many of its lengths from
+it, sideways or upward."""
 
 
 @dataclass
@@ -113,16 +117,6 @@ def diagnose(track: Track, axes: Array) -> Diagnosis:
         else:
             found.notes.append(f"{said} That has been allowed for, if the filter ran both ways.")
     return found
-
-
-def steadied(track: Track) -> Track:
-    """One camera's view, zoomed in each frame so that the stick keeps its size."""
-    if not track.planar:
-        return track
-    size = median_filter(np.linalg.norm(track.line(track.filled)[1], axis=1), 3)
-    middle = track.filled.mean(axis=(0, 1))
-    zoom = lowpass(size, 4.0, track.rate)[:, None, None]
-    return replace(track, points=middle + (track.points - middle) / zoom)
 
 
 def _carried(offsets: Array, direction: Array) -> Array:
@@ -269,8 +263,8 @@ def _lean(
 def _perspective(found: Diagnosis, slow: Slow) -> float:
     """By what share the stick swells as it comes nearer to one camera, if it plainly does.
 
-    How far it then seems to move depends on the picture's middle, which is not known.
-    The bands allow for a quarter of the stick's length to the side, and a half above or below.
+    The bands allow for what zooming cannot take out at the picture's centre, and for the part that
+    grows with the stick's distance from there.
     """
     track, size = slow.track, np.linalg.norm(slow.n, axis=1)
     shares = track.shares(1.0) - track.shares(0.0)
@@ -281,7 +275,17 @@ def _perspective(found: Diagnosis, slow: Slow) -> float:
     seen, harmless = (slow.waves(slow.second(both)) ** 2).sum(axis=0)
     seen -= np.sum(slow.noise(0 * shares, shares) ** 2) + (0 if plain else harmless)
     swelling = np.sqrt(max(seen, 0))
-    errors = track.stick.mass * swelling * track.stick.length * np.array([0.25, 0, 0.5])
+    centered = swelling * track.stick.length * np.array([0.25, 0, 0.5])
+    # The size hides some of the quick changes in depth. But the stick is taken to come and go as it
+    # moves sideways, so the two motions have the same ratio of acceleration to slow sway.
+    x = slow.c[:, 0] + track.stick.balance_point * slow.n[:, 0]
+    sway = np.linalg.norm(slow.waves(x - x.mean(), 1.0))
+    coming = change * np.linalg.norm(slow.waves(slow.second(x))) / sway
+    if track.off_center is None:
+        aside = coming * OFF_CENTER * track.stick.length * np.array([1, 0, 1])
+    else:  # about half is left by `perspective.aimed`, which also takes some lean for depth
+        aside = np.hypot(coming / 2, np.sqrt(harmless)) * track.off_center
+    errors = track.stick.mass * np.hypot(centered, aside)
     found.variance += errors**2
     if plain:
         found.doubts.append(

@@ -78,5 +78,4 @@ def _in_metres(recording: Recording, distances: dict[str, float]) -> Recording:
                 f"is not the {given:.4g} m given in m, cm or mm. Check their names and distances, "
                 "or give `units`: px takes the scale from the stick",
             )
-    markers = {name: scale * rows for name, rows in recording.markers.items()}
-    return replace(recording, markers=markers, units="m", warnings=(*recording.warnings, said))
+    return replace(recording.in_metres(scale), warnings=(*recording.warnings, said))

@@ -43,7 +43,8 @@ class Recovery(Motion):
     time: Array
     """s."""
     force_sd: Array
-    """The force's standard deviation, N: ±1.96 of these make a 95% band. NaN if unknown."""
+    """The force's standard deviation, N: ±1.96 of these make a 95% band. NaN if unknown.
+    It carries the markers' noise, the balance point's uncertainty and one camera's perspective."""
     rms: float
     """Equation 4.1 of Bodor et al.: how far the motion is from the measured one, m."""
     warnings: tuple[str, ...]

@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
 
 from upright.arguments import Array
+from upright.plants.stick import Stick
 from upright.recordings.recording import Recording
 from upright.recovery import kalman, lowpass, predictive, prepare, smoother
-from upright.recovery.diagnosis import diagnose, steadied
+from upright.recovery.diagnosis import OFF_CENTER, diagnose
 from upright.recovery.motion import Recovery
 from upright.recovery.noise import missed
+from upright.recovery.perspective import aimed, steadied
 from upright.recovery.track import Estimate, Track
 
 METHODS: dict[str, Callable[..., Estimate]] = {
@@ -26,6 +28,13 @@ METHODS: dict[str, Callable[..., Estimate]] = {
 MOST_STRAYS = 0.1
 """The share of a marker's frames that may be set aside without a doubt."""
 
+BALANCE_POINT_GUESSED = 0.04
+"""The standard deviation of a balance point that was not given, as a share of the stick's length.
+A foot or a cap with a tenth of the mass moves it by 0.05."""
+
+BALANCE_POINT_MEASURED = 0.002
+"""That of one that was given, as found on the edge of a ruler, m."""
+
 
 def fitted(
     recording: Recording,
@@ -35,6 +44,7 @@ def fitted(
     method: str,
     vertical: str | ArrayLike | None,
     settings: dict[str, Any],
+    balance_point_sd: float | None,
 ) -> Recovery:
     """`seen` and `kept` are the recording's track and its frames, from `prepare.select`."""
     if len(prepare.pieces(seen, kept)) > 1:
@@ -42,6 +52,9 @@ def fitted(
     stick, up = seen.stick, prepare.upward(seen, vertical)
     axes, origin = prepare.rotation(up), seen.filled.mean(axis=(0, 1))
     track = replace(seen, points=(seen.points - origin) @ axes.T)
+    if recording.picture_center is not None:
+        off_center = origin - [*recording.picture_center, 0.0]
+        track = aimed(replace(track, off_center=off_center @ axes.T))
 
     checked = diagnose(track.even, axes)
     turned, track = track, steadied(checked.centered(track))
@@ -69,6 +82,7 @@ def fitted(
     variance = np.full_like(found.force, np.nan)
     if found.covariance is not None:
         covariance = found.covariance + np.diag(checked.variance + missed(used, found))
+        covariance += _from_balance_point(track, found, balance_point_sd)
         variance = np.einsum("ia,fij,ja->fa", axes, covariance, axes)
     force = found.force @ axes
     if track.planar:
@@ -91,7 +105,7 @@ def fitted(
         noise=track.noise,
         warnings=(*recording.warnings, *doubts, *checked.notes, *(said for said, _ in gaps)),
         doubts=(*doubts, *(said for said, harmful in gaps if harmful)),
-        assumptions=tuple(_assumptions(track)),
+        assumptions=tuple(_assumptions(track, balance_point_sd)),
         misses=dict(zip(markers, whole(misses).T, strict=True)),
         stick=stick,
         vertical=up,
@@ -121,18 +135,39 @@ def upside_down(up: Array, vertical: str | ArrayLike | None) -> Iterator[str]:
         )
 
 
-def _assumptions(track: Track) -> Iterator[str]:
+def _from_balance_point(track: Track, found: Estimate, sd: float | None) -> Array:
+    """The covariance that an uncertain balance point l adds to the force in each frame.
+
+    The markers show c and n whatever l is, and F = m (c'' + l n'' + g e_z), so dF/dl = m n''.
+    """
+    stick = track.stick
+    if sd is None:
+        sd = BALANCE_POINT_MEASURED if _measured(stick) else BALANCE_POINT_GUESSED * stick.length
+    errors = stick.mass * sd * CubicSpline(track.time, found.state[:, 9:])(track.time, 1)
+    return np.asarray(errors[:, :, None] * errors[:, None, :])
+
+
+def _measured(stick: Stick) -> bool:
+    """Whether the balance point was given, even if it is halfway."""
+    return stick._given[0] is not None
+
+
+def _assumptions(track: Track, balance_point_sd: float | None) -> Iterator[str]:
+    stick = track.stick
+    if balance_point_sd is None and not _measured(stick):
+        reach = 1.96 * BALANCE_POINT_GUESSED * stick.length
+        yield f"No balance point was given. It is taken to be halfway, within {100 * reach:.0f} cm."
     if track.cutoff < np.inf:
         yield (
             "The earlier filter is taken to have run both ways, with no lag. If it ran forward "
             "only, every force is late, and can be far outside its band. If you are not sure, "
             "export the tracks again with no filter."
         )
-    if track.planar:
+    if track.planar and track.off_center is None:
         yield (
-            "The stick is taken to be near the middle of the picture. If it is half its length "
-            "or more to one side, perspective can double the error, even from far away, and the "
-            "bands are too narrow. Then film again, with the camera aimed at the stick's middle."
+            f"The stick is taken to be within {OFF_CENTER * stick.length:.1f} m of the middle of "
+            "the picture. For a smaller error and narrower bands, say where that is, with "
+            "--picture-center, or in Python with picture_center."
         )
 
 

@@ -29,6 +29,7 @@ def recover(
     vertical: str | ArrayLike | None = None,
     *,
     split: bool = False,
+    balance_point_sd: float | None = None,
     **settings: Any,
 ) -> Recovery:
     """The force of the finger on a balanced stick, from the motion of markers on the stick.
@@ -47,6 +48,9 @@ def recover(
             is nearest to the stick.
         split: Whether to fit each side of a gap of over a second apart, and leave NaN between.
             Otherwise such a gap is refused.
+        balance_point_sd: How far out the stick's balance point may be, as a standard deviation,
+            m, which the bands carry. By default 2 mm if the stick was given one, and otherwise 4%
+            of its length.
         settings: For "predictive", `weights` (s0, s2), `frequencies` (rad/s), `horizon` and
             `step` (s). For "kalman", `agitation` (sideways, upward). For "filter", `cutoff` (Hz).
 
@@ -57,11 +61,16 @@ def recover(
     2.0 N upward ()
     """
     _check(recording, stick, method, settings)
+    if balance_point_sd is not None:
+        balance_point_sd = arguments.number("balance_point_sd", balance_point_sd, at_least=0)
+        if balance_point_sd > stick.length / 2:
+            accepted = "in metres, and at most half the stick's length"
+            raise arguments.refusal("balance_point_sd", balance_point_sd, accepted)
     recording, markers = identify(recording, markers)
     seen, kept = prepare.select(recording, stick, markers)
     pieces, time = prepare.pieces(seen, kept), recording.time
     if len(pieces) == 1:
-        return fitted(recording, markers, seen, kept, method, vertical, settings)
+        return fitted(recording, markers, seen, kept, method, vertical, settings, balance_point_sd)
     gaps = [
         f"marker is lost or astray from {time[a.stop - 1]:.2f} to {time[b.start]:.2f} s"
         for a, b in pairwise(pieces)
@@ -81,7 +90,8 @@ def recover(
         part = replace(recording.between(begin, end), warnings=())
         span = f"From {begin:.2f} to {end:.2f} s"
         try:
-            fit = fitted(part, markers, *prepare.select(part, stick, markers), method, up, settings)
+            track, frames = prepare.select(part, stick, markers)
+            fit = fitted(part, markers, track, frames, method, up, settings, balance_point_sd)
         except ValueError as error:
             failures.append(error)
             said.append(f"{span} there are no forces: {str(error).rstrip('.')}.")

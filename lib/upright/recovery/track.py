@@ -36,6 +36,8 @@ class Track:
     """The markers' jitter in each coordinate, before any filter, m."""
     cutoff: float = math.inf
     """The frequency above which the points have already been smoothed, Hz."""
+    off_center: Array | None = None
+    """From the centre of one camera's picture to the markers' mean place, m, if it is known."""
 
     @property
     def time(self) -> Array:
