@@ -410,6 +410,7 @@ REFUSED = {
     "line 3: there are 3 cells": ("time a_x a_y speed\n0 1 2 3\n0.1 2 3\n0.2 1 2 3\n", {}),
     "quotation mark": ('time,a_x,a_y,note\n0,1,2,\n0.1,1,2,"oops\n0.2,1,2,\n', {}),
     "time rises by 1 from row to row": ("time,a_x,a_y\n0,1,2\n1,1,2\n2,1,2\n", {}),
+    "Time rises by 0.03333": ("Time,a/0/X,a/0/Y,note\n0,1,2,up\n0.033333,1,2,\n", {}),
     "the times count frames.*`rate`": ("time (F),a_x,a_y\n0,1,2\n1,1,2\n", {}),
     "`time_unit` is s, but the header says ms": (timed("workbook", "ms", 50), {"time_unit": "s"}),
     "one value for each key": (written(exports.trc).replace(",2,mm", ",,,,mm"), {}),

@@ -16,6 +16,8 @@ _STYLES = [
     )
 ]
 
+_KINOVEA = re.compile(r".+/.+/[xy]( \(.*\))?", re.IGNORECASE)
+
 Columns = list[tuple[str, int]]
 """The axis and the place of each of a marker's columns."""
 
@@ -27,7 +29,7 @@ def layout(sheet: Sheet) -> Layout | None:
             units, begin = column_units(sheet, line)
             markers, left_out = _markers(groups, units)
             said = f"Left out, for want of an axis or of a unit of length: {left_out}."
-            is_kinovea = header[-1].count("/") > 1
+            is_kinovea = any(map(_KINOVEA.fullmatch, header))
             return Layout(
                 format="Kinovea" if is_kinovea else "table",
                 usually_seconds=not is_kinovea,
