@@ -69,11 +69,14 @@ CONDITIONS = {  # how the recording is made, and the most that its median error 
     "phone at 4 m": (partial(phone, distance=4), 20),
     "phone at 2 m": (partial(phone, distance=2), 25),
     "phone at 4 m, aimed 0.3 m aside and below": (partial(phone, distance=4, aim=(0.3, 1.15)), 30),
-    "the same, centre given": (partial(phone, distance=4, aim=(0.3, 1.15), told=True), 22),
+    "0.3 m aside and below, centre given": (
+        partial(phone, distance=4, aim=(0.3, 1.15), told=True),
+        22,
+    ),
     "phone at 4 m, aimed 0.8 m aside": (partial(phone, distance=4, aim=(0.8, 1.45)), 50),
-    "that, centre given": (partial(phone, distance=4, aim=(0.8, 1.45), told=True), 30),
+    "0.8 m aside, centre given": (partial(phone, distance=4, aim=(0.8, 1.45), told=True), 30),
     "phone at 4 m, aimed 0.6 m below": (partial(phone, distance=4, aim=(0, 0.85)), 40),
-    "this, centre given": (partial(phone, distance=4, aim=(0, 0.85), told=True), 35),
+    "0.6 m below, centre given": (partial(phone, distance=4, aim=(0, 0.85), told=True), 35),
 }
 
 
