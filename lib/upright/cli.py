@@ -18,6 +18,7 @@ from upright.command.job import Options
 from upright.command.wording import explain, printable
 from upright.plants.stick import Stick
 from upright.recordings.read import LIKELIHOOD, checked_units, read_export
+from upright.recordings.units import TIME_UNITS
 from upright.recovery.prepare import AXES
 from upright.recovery.recover import METHODS
 
@@ -49,7 +50,9 @@ def _inspect(given: argparse.Namespace) -> int:
     status = 0
     for path in given.files:
         try:
-            export = read_export(path, given.rate, given.likelihood, given.sheet, given.encoding)
+            export = read_export(
+                path, given.rate, given.likelihood, given.sheet, given.encoding, given.time_unit
+            )
             text = describe(export)
         except Exception as error:
             _complain(path, explain(error))
@@ -69,11 +72,13 @@ def _recover(given: argparse.Namespace) -> int:
             raise ValueError(f"--{option} must be in {unit}, and at most {most}, but is {value:g}")
     if given.jobs is not None and given.jobs < 1:
         raise ValueError(f"--jobs must be 1 or more, but is {given.jobs}")
-    shared = "method vertical start end rate likelihood sheet encoding overwrite"
+    shared = "method vertical start end rate likelihood sheet encoding time_unit overwrite"
     shape = {"balance_point": given.balance_point, "inertia": given.inertia}
     options = Options(
         stick=Stick(given.length, given.mass, given.radius, **shape),
         markers=markers,
+        balance_point_sd=given.balance_point_sd,
+        picture_center=given.picture_center,
         units=checked_units(given.units),
         **{name: getattr(given, name) for name in shared.split()},
     )
@@ -116,6 +121,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--mass", type=float, required=True, metavar="KG", help="with its markers on")
     add("--radius", type=float, required=True, metavar="M", help="half its thickness")
     add("--balance-point", type=float, metavar="M", help="from the fingertip (default: halfway)")
+    add(
+        "--balance-point-sd", type=float, metavar="M",
+        help="its standard deviation (default: 0.002 if it is given, or else 4%% of the length)",
+    )  # fmt: skip
     add("--inertia", type=float, metavar="KG_M2", help="about the balance point")
     add(
         "--marker", type=_marker, action="append", required=True, metavar="NAME=M",
@@ -126,14 +135,22 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("files", nargs="+", metavar="FILE", help="a recording, or take*.csv")
         add = command.add_argument_group("reading the file").add_argument
         add("--rate", type=float, metavar="HZ", help="frames a second, if the file does not say")
+        add(
+            "--time-unit", metavar="UNIT", help=f"if the file does not say: {', '.join(TIME_UNITS)}"
+        )
         add("--sheet", metavar="NAME", help="the worksheet, if a workbook has several recordings")
-        add("--encoding", metavar="NAME", help="of a text file, as cp1251, if names come out wrong")
+        add("--encoding", metavar="NAME", help="as cp1251, for text not Unicode or Western")
         add(
             "--likelihood", type=float, default=LIKELIHOOD, metavar="P",
             help="DeepLabCut's points below this are gaps (default: %(default)s)",
         )  # fmt: skip
-    add("--units", type=_units, help="m, cm, mm, px, or metres per pixel (default: from the stick)")
+    add(
+        "--units",
+        type=_units,
+        help="m, cm, mm, px, or the metres in a unit (default: by the stick)",
+    )
     add("--vertical", type=_vertical, help="up: z, -y, … or X,Y,Z (default: from the stick)")
+    add("--picture-center", type=_point, metavar="X,Y", help="for one camera, in the file's units")
     add("--start", type=float, metavar="S", help="leave out what comes before this time")
     add("--end", type=float, metavar="S", help="leave out what comes after this time")
 
@@ -141,7 +158,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--method", choices=METHODS, default="smoother", help="(default: %(default)s)")
     add("--output", metavar="PATH", help="a CSV file or a folder (default: FILE-forces.csv)")
     add("--report", metavar="PATH", help="an HTML file or a folder (default: no report)")
-    add("--overwrite", action="store_true", help="replace even a file that upright did not write")
+    add("--overwrite", action="store_true", help="replace whatever is in a result's place")
     add("--jobs", type=int, metavar="N", help="files at a time (default: one for each core)")
     return parser
 
@@ -156,7 +173,7 @@ def _joined(arguments: Sequence[str]) -> list[str]:
     """With `--vertical -y` made one word, or argparse would take -y for an option."""
     words: list[str] = []
     for word in arguments:
-        if words[-1:] == ["--vertical"] and re.match(r"-[^-]", word):
+        if words and words[-1] in ("--vertical", "--picture-center") and re.match(r"-[^-]", word):
             words[-1] += f"={word}"
         else:
             words.append(word)
@@ -178,6 +195,15 @@ def _units(text: str) -> str | float:
         return float(text)
     except ValueError:
         return text
+
+
+def _point(text: str) -> tuple[float, float]:
+    try:
+        x, y = map(float, text.strip("()").split(","))
+    except ValueError:
+        message = f"expected two numbers, as 960,540, but got {text!r}"
+        raise argparse.ArgumentTypeError(message) from None
+    return x, y
 
 
 def _vertical(text: str) -> str | tuple[float, ...]:
