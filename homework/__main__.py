@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from homework import course, pool, reports
 from homework.roster import read_roster
+from homework.sandbox import require_sandbox
 from homework.sets import SETS, Part, sheet_for
 from homework.sheet import handout
 from homework.submissions import handed_in
@@ -57,6 +58,7 @@ def grade(
     column: str | None = None,
     encoding: str | None = None,
     into: str | None = None,
+    unconfined: bool = False,
 ) -> int:
     """A row for each student. What cannot be graded has a note, and is marked for review."""
     feedback = output.with_name(f"{output.stem}-feedback")
@@ -71,12 +73,16 @@ def grade(
     into = into or sheet.title.partition(":")[0]
     into = reports.column_for(listed, into) if listed else into
     pool.require_part(works, sheet.title)
+    if not unconfined:
+        private = Path(__file__).parent, part, folder, output, roster
+        require_sandbox(each for each in private if isinstance(each, Path))
     output.parent.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=output.parent).close()  # find out now if nothing can be written
 
     room = int(psutil.virtual_memory().total / 2e6 / memory)
     jobs = jobs or max(1, min(joblib.cpu_count(), room))
-    marks = pool.graded(works, part, secret, Allowance(seconds, memory), jobs)
+    allowance = Allowance(seconds, memory, confined=not unconfined)
+    marks = pool.graded(works, part, secret, allowance, jobs)
     rows = course.rows_of(works, marks, listed)
 
     reports.write_marks(output, sheet, rows)
@@ -138,6 +144,7 @@ def main(words: list[str]) -> None:
     add("--jobs", type=at_least(1), help="notebooks at once (default: one for each core)")
     add("--roster", type=path, help="list who is missing, and write marks for the course site")
     add("--into", help="the name of the assignment on the course site")
+    add("--unconfined", action="store_true", help="run students' code with all of your rights")
     for command in making, grading:
         command.add_argument("--column", help="the title of the roster's column of identifiers")
         command.add_argument("--encoding", help="the roster's, if not Unicode or Windows-1252")

@@ -8,10 +8,10 @@ import contextlib
 import json
 import math
 import os
-import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,12 +20,11 @@ from typing import Any
 
 import cloudpickle
 import control
-import matplotlib
 import numpy as np
 import sympy as sp
 
 import upright as up
-from homework import runner
+from homework import sandbox, workspace
 from homework.watch import Allowance, Watch
 
 MAX_REPLY = 200_000
@@ -116,21 +115,24 @@ class Kernel:
         return value
 
     def _start(self) -> None:
-        kept = "PATH", "SYSTEMROOT", "LD_LIBRARY_PATH"
-        settings = {name: os.environ[name] for name in kept if name in os.environ}
-        settings |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(self.folder))
-        settings |= dict.fromkeys(["OMP_NUM_THREADS", "PYTHONUTF8", "PIP_NO_INDEX"], "1")
-        settings |= {"MPLBACKEND": "agg", "MPLCONFIGDIR": matplotlib.get_cachedir()}
+        # A new folder, since the last process may have left a link where a file is to be written.
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        variables = workspace.prepare(folder)
+        command = [sys.executable, str(folder / workspace.RUNNER)]
         self.process = subprocess.Popen(
-            [sys.executable, shutil.copy(runner.__file__, self.folder / "_runner.py")],
+            sandbox.confined(command, folder) if self.allowance.confined else command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            cwd=self.folder,
-            env=settings,
+            stderr=subprocess.PIPE,  # the grader's own would be a way out, to a terminal or a log
+            cwd=folder,
+            env=variables,
             start_new_session=True,
         )
-        self.watch = Watch(self.process.pid, self.allowance.megabytes, STARTING)
+        self.watch = Watch(self.process.pid, self.allowance.megabytes, STARTING, folder)
         self.done = self.statements = 0
+        if not self.process.stdout.peek():
+            complaint = self.process.stderr.read().decode(errors="replace").strip()
+            raise Stopped(complaint.rpartition("\n")[2] or self.watch.reason)
         self._reply()
 
     def close(self) -> None:

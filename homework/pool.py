@@ -1,11 +1,16 @@
 """Grading a class's notebooks, several at a time, each in a judge's process of its own."""
 
+import contextlib
 import multiprocessing
+import os
 import re
+import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from multiprocessing.connection import Connection
 from typing import Any
 
+import psutil
 from tqdm import tqdm
 
 from homework.kernel import STARTING, Stopped
@@ -56,6 +61,8 @@ def graded(
             result = f"the notebook as a whole {watch.reason}"
         watch.end()
         judge.join()
+        if isinstance(result, OSError):  # such as a full disk, which is no student's fault
+            raise result
         if isinstance(result, str):
             work.fault = result
         else:
@@ -82,11 +89,27 @@ def graded(
 
 
 def _judge(results: Connection, *task: Any) -> None:
+    if sys.platform != "win32":
+        os.setsid()  # so that a signal to the grader's whole group leaves this to clear up
+    threading.Thread(target=_end_with_grader, daemon=True).start()
     try:
         results.send(marked(*task))
     except OtherNumbers:
         results.send(OTHER_NUMBERS)
     except Stopped as why:
-        results.send(f"Python {why} as it started")
+        results.send(f"Python did not start: {why}")
+    except OSError as error:
+        results.send(error)
     except KeyboardInterrupt:
         return
+
+
+def _end_with_grader() -> None:
+    """End this judge and its notebook once the grader is gone, even if that was killed."""
+    grader = multiprocessing.parent_process()
+    assert grader
+    grader.join()
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+    os._exit(1)

@@ -1,13 +1,18 @@
-"""Holding a process, and all that it starts, to a time and an amount of memory."""
+"""Holding a process, and all that it starts, to a time, an amount of memory and of disk."""
 
 import contextlib
 import itertools
 import math
+import os
 import threading
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
+
+MAX_WRITTEN = 100_000_000
+"""The bytes that a notebook's folder may hold."""
 
 
 @dataclass(frozen=True)
@@ -15,12 +20,17 @@ class Allowance:
     seconds: float = 60
     """For each cell."""
     megabytes: float = 2000
+    confined: bool = True
+    """Whether it runs in a sandbox."""
 
 
 class Watch:
-    """Ends the process once it passes its `deadline` or its memory, and keeps the `reason`."""
+    """Ends the process once it passes its `deadline` or a limit, and keeps the `reason`."""
 
-    def __init__(self, pid: int, megabytes: float, seconds: float) -> None:
+    def __init__(
+        self, pid: int, megabytes: float, seconds: float, folder: Path | None = None
+    ) -> None:
+        self.folder = folder
         self.megabytes, self.over, self.reason = megabytes, threading.Event(), "crashed"
         self.first: list[psutil.Process] = []
         with contextlib.suppress(psutil.NoSuchProcess):  # it may have finished already
@@ -47,12 +57,15 @@ class Watch:
         for tick in itertools.count():
             if self.over.wait(0.1):
                 return
-            if tick % 10 == 0:  # this goes through every process on the machine
+            thorough = tick % 10 == 0  # going through every process, or every file, takes longer
+            if thorough:
                 self._count()
             if time.monotonic() > self.deadline:
                 self.reason = "ran out of time"
             elif sum(map(_megabytes, self.family)) > self.megabytes:
                 self.reason = f"used over {self.megabytes:g} MB of memory"
+            elif thorough and self.folder and _bytes_in(self.folder) > MAX_WRITTEN:
+                self.reason = f"wrote over {MAX_WRITTEN / 1e6:g} MB"
             else:
                 continue
             self.end()
@@ -63,3 +76,13 @@ def _megabytes(process: psutil.Process) -> float:
         return float(process.memory_info().rss / 1e6)
     except psutil.Error:
         return 0
+
+
+def _bytes_in(folder: Path) -> int:
+    """bubblewrap keeps a notebook's files off the disk. Without it, they have to be measured."""
+    size = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with contextlib.suppress(OSError):  # it may be gone by now
+                size += Path(parent, name).lstat().st_size
+    return size

@@ -27,6 +27,12 @@ jobs:
       - uses: actions/setup-node@v7
         with:
           node-version: 24
+      - if: matrix.os == 'ubuntu-latest'
+        name: Install bubblewrap, and allow the user namespaces that it needs
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq bubblewrap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm install --no-audit --no-fund
       - run: python -c "import run; run.install(); run.install_grading()"
       - run: python run.py test

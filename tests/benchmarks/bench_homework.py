@@ -5,7 +5,7 @@ import time
 import joblib
 
 from homework.sets import sheet_for
-from support.homework import HABITS, LIMITS, Notebook, run, table, zipped
+from support.homework import HABITS, LIMITS, SANDBOX, Notebook, run, table, zipped
 
 SECRET = "--secret", "heron"
 
@@ -47,7 +47,8 @@ def test_a_class_of_60(tmp_path):
     listed, notebooks = handed_out(tmp_path, 60)
     for i, notebook in enumerate(notebooks[:20]):
         HABITS[["function", "class", "mpc"][i % 3]].edit(notebook)
-    status, rows = graded(tmp_path, listed, {named(i): str(nb) for i, nb in enumerate(notebooks)})
+    files = {named(i): str(nb) for i, nb in enumerate(notebooks)}
+    status, rows = graded(tmp_path, listed, files, *SANDBOX)
     assert (status, [row["total"] for row in rows]) == (0, ["10"] * 60)
 
 

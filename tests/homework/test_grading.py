@@ -19,7 +19,7 @@ from homework.kernel import Kernel, Stopped
 from homework.sets import editions, sheet_for
 from homework.sheet import IMPORTS, JUDGES, Problem, executed
 from homework.watch import Allowance
-from support.homework import HABITS, LIMITS, LOOP, Notebook, run, table, zipped
+from support.homework import CONFINED, HABITS, LIMITS, LOOP, SANDBOX, Notebook, run, table, zipped
 from upright.exercises import expression, number
 
 RELEASED = Path(__file__).with_name("released")
@@ -56,7 +56,7 @@ def test_from_a_roster_to_marks(tmp_path, capsys):
     expected["b.lin@example.edu"] = [2, 4, 2, 2]
     handed, marks = zipped(tmp_path / "submissions.zip", files), tmp_path / "marks.csv"
 
-    assert "with no --secret" in run("grade", 3, handed, "--output", marks)
+    assert "with no --secret" in run("grade", 3, handed, "--output", marks, *SANDBOX)
     assert "for Part III, not Part IV" in run("grade", 4, handed, "--output", marks, *secret)
     listed = "--roster", roster, "--column", "Login"
     assert run("grade", 3, handed, "--output", marks, *secret, *listed, *LIMITS) == 3
@@ -77,7 +77,8 @@ def test_from_a_roster_to_marks(tmp_path, capsys):
 
 def test_a_stored_handout_without_a_secret(tmp_path):
     (tmp_path / "Ada.ipynb").write_bytes((RELEASED / "part4-answers.json").read_bytes())
-    assert run("grade", 4, tmp_path, "--output", tmp_path / "grades.csv", "--seconds", 60) == 0
+    options = "--output", tmp_path / "grades.csv", "--seconds", 60, *SANDBOX
+    assert run("grade", 4, tmp_path, *options) == 0
     (row,) = table(tmp_path / "grades.csv")
     assert list(row.values())[:8] == ["Ada", "10", "10", "2", "2", "2", "4", ""]
 
@@ -87,7 +88,7 @@ def kernel(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("A_TOKEN", "the instructor's")
         with contextlib.closing(
-            Kernel([IMPORTS], tmp_path_factory.mktemp("k"), Allowance())
+            Kernel([IMPORTS], tmp_path_factory.mktemp("k"), Allowance(confined=CONFINED))
         ) as one:
             one.run_to(1)
             yield one
@@ -176,12 +177,14 @@ def test_a_students_process_is_told_nothing(kernel):
 
 
 def test_a_loop_ends_with_all_that_it_started(tmp_path):
-    child = "x = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)']).pid"
+    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])"
     cells = [f"import subprocess, sys\n{child}", f"kept = 1\n{LOOP}\nlost = 1"]
     cells.append("import time\nslow = lambda t, x: time.sleep(60)")
-    with contextlib.closing(Kernel(cells, tmp_path, Allowance(seconds=2))) as kernel:
+    allowance = Allowance(seconds=2, confined=CONFINED)
+    with contextlib.closing(Kernel(cells, tmp_path, allowance)) as kernel:
         kernel.run_to(1)
-        started = psutil.Process(int(kernel.answer("x")[2]))
+        family = psutil.Process(kernel.process.pid).children(recursive=True)
+        started, *_ = (each for each in family if "time.sleep(60)" in each.cmdline()[-1])
         kernel.run_to(3)
         assert kernel.errors == {1: "ran out of time"}
         assert (kernel.answer("kept")[2], kernel.answer("lost")) == (1, None)

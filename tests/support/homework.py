@@ -2,10 +2,15 @@
 
 import csv
 import json
+import shutil
 import zipfile
 from dataclasses import dataclass
 
 from homework.__main__ import main
+
+CONFINED = any(map(shutil.which, ["bwrap", "sandbox-exec"]))
+"""Where there is no sandbox, as on Windows, the rest of grading is still tested."""
+SANDBOX = () if CONFINED else ("--unconfined",)
 
 
 def run(*words):
@@ -27,6 +32,26 @@ def zipped(path, files):
         for name, data in files.items():
             archive.writestr(name, data)
     return path
+
+
+SMALL_SET = """
+from homework.sheet import Problem, Sheet
+
+def sheet(random):
+    a = random.randint(10, 10_000)
+    judge = f"parts(half=number({a / 2}), double=number({2 * a}))"
+    problem = Problem("pair", "Halve and double $a$.", "pair = a / 2, 2 * a", judge, points=3)
+    return Sheet("Homework: a pair", f"a = {a}", [problem])
+"""
+
+
+def small_class(folder, students=("ann",)):
+    """A set that is quick to draw and to judge, a roster, and a folder of solved notebooks."""
+    part, roster, sheets = folder / "pair.py", folder / "roster.txt", folder / "sheets"
+    part.write_text(SMALL_SET)
+    roster.write_text("\n".join(students))
+    assert run("make", part, roster, "--output", sheets, "--answers") == 0
+    return part, roster, sheets
 
 
 class Notebook:
@@ -165,7 +190,7 @@ CRASH = "import os\nos._exit(1)"
 GREED = (
     "import time\nhoard = []\nfor _ in range(30): hoard.append(b'x' * 30_000_000); time.sleep(0.03)"
 )
-LIMITS = "--seconds", 20, "--memory", 600
+LIMITS = "--seconds", 20, "--memory", 600, *SANDBOX
 
 NONE = 0, 0, 0, 0
 HABITS = {
