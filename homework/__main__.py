@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from homework.sheet import handout
 from homework.submissions import handed_in
 from homework.verifying import verify
 from homework.watch import Allowance
+from homework.writing import all_or_nothing, require_new
 
 TO_REVIEW = 3
 """The exit status when the marks are written, but a person should look at some."""
@@ -34,14 +34,13 @@ def make(
     column: str | None = None,
     encoding: str | None = None,
 ) -> int:
-    """A notebook for each identifier in the roster. Nothing is written if one of them is bad."""
+    """A notebook for each identifier in the roster. Either all are written, or none."""
     students = read_roster(roster, column, encoding).rows
-    if taken := [s for s in students if (output / f"{s}.ipynb").exists()]:
-        raise ValueError(f"{output / taken[0]}.ipynb exists, and may be somebody's work")
+    require_new(output / f"{student}.ipynb" for student in students)
     sheets = {s: sheet_for(s, part, secret) for s in tqdm(students, "Drawing", unit=" sheets")}
-    output.mkdir(parents=True, exist_ok=True)
-    for student, sheet in sheets.items():
-        nbformat.write(handout(sheet, student, answers), output / f"{student}.ipynb")
+    with all_or_nothing(output) as drafts:
+        for student, sheet in sheets.items():
+            nbformat.write(handout(sheet, student, answers), drafts / f"{student}.ipynb")
     print(f"In {output} there is a notebook for each of {len(sheets)}: {'; '.join(sheets)}")
     return 0
 
@@ -63,9 +62,7 @@ def grade(
     """A row for each student. What cannot be graded has a note, and is marked for review."""
     feedback = output.with_name(f"{output.stem}-feedback")
     upload = output.with_name(f"{output.stem}-import.csv")
-    for written in [output, upload] if roster else [output]:
-        if written.exists():
-            raise ValueError(f"{written} exists. Give --output a new name")
+    require_new([output, feedback, upload] if roster else [output, feedback])
     if not roster and (column or into):
         raise ValueError("--column and --into need a --roster")
     listed = read_roster(roster, column, encoding) if roster else None
@@ -76,8 +73,8 @@ def grade(
     if not unconfined:
         private = Path(__file__).parent, part, folder, output, roster
         require_sandbox(each for each in private if isinstance(each, Path))
-    output.parent.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=output.parent).close()  # find out now if nothing can be written
+    with all_or_nothing(output.parent):
+        pass  # find out now if nothing can be written
 
     room = int(psutil.virtual_memory().total / 2e6 / memory)
     jobs = jobs or max(1, min(joblib.cpu_count(), room))
@@ -85,15 +82,19 @@ def grade(
     marks = pool.graded(works, part, secret, allowance, jobs)
     rows = course.rows_of(works, marks, listed)
 
-    reports.write_marks(output, sheet, rows)
     done = [row for row in rows if row.outcomes]
-    for row in done:
-        reports.write_feedback(feedback, sheet.title, row)
+    with all_or_nothing(output.parent) as drafts:
+        reports.write_marks(drafts / output.name, sheet, rows)
+        for row in done:
+            reports.write_feedback(drafts / feedback.name, sheet.title, row)
+        if listed:
+            reports.write_import(drafts / upload.name, sheet, rows, listed, into)
+
     print(f"Graded: {len(done)}. The marks are in {output}, and the feedback in {feedback}.")
     if listed:
-        reports.write_import(upload, sheet, rows, listed, into)
         missing = [row.student for row in rows if not (row.work or row.look)]
-        print(f"For the course site: {upload}.\nMissing: {'; '.join(missing) or 'nobody'}.")
+        print(f"For the course site: {upload}, without those who are missing or to be reviewed.")
+        print(f"Missing: {'; '.join(missing) or 'nobody'}.")
     for row in rows:
         if row.look:
             said = f"Review {row.student}: {' '.join(row.notes)}"
