@@ -38,12 +38,17 @@ def table():
     """What each folder or file may import: what its row names, and whatever those may."""
     manual = (run.ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     rows = manual.partition("| may import |\n")[2].partition("\n\n")[0].splitlines()[1:]
-    allowed = {"arguments": set(), "holding": set(), "solutions": {"holding"}}
+    allowed = {
+        "arguments": set(),
+        "text": {"arguments"},
+        "holding": set(),
+        "solutions": {"holding"},
+    }
     for _, first, _, last, _ in (row.split("|") for row in rows):
         own, named = (set(re.findall(r"`(\w+)(?:\.py)?`", cell)) for cell in (first, last))
         named |= PROTOCOLS if "two protocols" in last else set()
         named |= allowed.keys() - {"command", "cli"} if "all of the above" in last else set()
-        allowed |= {name: {"arguments", *own, *named} for name in own}
+        allowed |= {name: {"arguments", "text", *own, *named} for name in own}
     return {
         row: may.union(*(allowed.get(name, ()) for name in may)) for row, may in allowed.items()
     }
