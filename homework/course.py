@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from homework.marking import Outcome
 from homework.roster import Roster
 from homework.sheet import key
+from homework.sites import Blackboard, student_named_in
 from homework.submissions import Work
 
 
@@ -37,7 +38,8 @@ def rows_of(
     """A row for each student, and for each file that could not be put to one."""
     listed = roster or Roster([], 0, {})
     students = {key(w.student): w.student for w in marks} | {key(s): s for s in listed.rows}
-    senders = {work: _sender(work, list(students.values()), listed) for work in works}
+    everyone = _with_strangers(listed, list(students.values()))
+    senders = {work: _sender(work, everyone) for work in works}
     rows = {key(student): Row(student) for student in listed.rows}
 
     def row_of(student: str) -> Row:
@@ -49,8 +51,8 @@ def rows_of(
 
     def origin(work: Work) -> tuple[str, ...]:
         """The same for one person's attempts."""
-        if work.site:
-            return work.sender, work.name
+        if work.upload:
+            return (work.sender,)
         path, known = PurePosixPath(work.path), senders[work]
         # Without a roster, ann_b may be Ann again or somebody else.
         copy = r" ?\(\d+\)$|-Copy\d+$" + (r"|[-_ ]v?\d$" if known else "")
@@ -77,15 +79,15 @@ def rows_of(
                 whose = "another student's sheet" if own or senders[work] else "the same sheet"
                 stray(work, f"it is {whose} ({student}), and would earn {total(marks[work])}")
 
-    named = {work.sender: senders[work] for work in works if work.site and senders[work]}
-    heard = {work.sender for work in works if work.site and (work.is_notebook or work.fault)}
+    named = {work.sender: senders[work] for work in works if work.upload and senders[work]}
+    heard = {work.sender for work in works if work.upload and (work.is_notebook or work.fault)}
     for work in works:
         senders[work] = senders[work] or named.get(work.sender, "")
         if work.fault:
             stray(work, work.fault)
     for work in works:  # a PDF or a receipt matters only if no notebook came with it
         row = rows.get(key(senders[work]), Row(""))
-        known = work.sender not in heard if work.site else senders[work]
+        known = work.sender not in heard if work.upload else senders[work]
         if known and not (work.is_notebook or row.work or row.look):
             heard.add(work.sender)
             stray(work, "no notebook was handed in")
@@ -103,38 +105,17 @@ def _record(row: Row, attempts: list[Work], marks: dict[Work, list[Outcome]]) ->
     for work in earlier:
         row.notes.append(f"An earlier file, {work.path}, would earn {total(marks[work])}.")
         # Only Blackboard's names say for certain which attempt came last.
-        sure = work.site == "Blackboard" and work.order[0] < row.work.order[0]
+        sure = isinstance(work.upload, Blackboard) and work.order[0] < row.work.order[0]
         row.look |= total(marks[work]) > total(row.outcomes) and not sure
 
 
-def _sender(work: Work, students: list[str], roster: Roster) -> str:
+def _with_strangers(roster: Roster, students: list[str]) -> Roster:
+    """The roster, and for each of these students that it lacks a row with only the identifier."""
+    blank = [""] * len(roster.header)
+    rows = {student: [*blank, student] for student in students}
+    return replace(roster, rows=rows | roster.rows)
+
+
+def _sender(work: Work, roster: Roster) -> str:
     """The student who handed a file in, if its name shows that."""
-
-    def words(text: str) -> set[str]:
-        return set(re.findall(r"[^\W_]+", key(text)))
-
-    def fits(student: str, name: str) -> bool:
-        row = roster.rows.get(student)
-        if work.site == "Canvas":
-            return bool(row) and roster.cell(student, "ID") == name
-        if work.site == "Moodle":
-            return words(name.rpartition("_")[0]) <= words(" ".join(row or [student]))
-        if work.site == "Blackboard":
-            login = row and roster.cell(student, "Username")
-            return key(name).endswith(f"_{key(login or student)}")
-        return bool(re.search(rf"(?<![^\W_]){re.escape(key(student))}(?![^\W_])", key(name)))
-
-    def spells(student: str, name: str) -> bool:
-        """Whether whole cells of their row make up Moodle's name: Jo Lee is not Jo Lee Ray."""
-        wanted, cells = words(name.rpartition("_")[0]), roster.rows.get(student, [student])
-        return wanted == set[str]().union(*(each for each in map(words, cells) if each <= wanted))
-
-    for name in [work.sender] if work.site else work.path.split("/"):
-        found = sorted((student for student in students if fits(student, name)), key=len)
-        if work.site == "Moodle" and len(found) > 1:
-            found = [student for student in found if spells(student, name)] or found
-        if work.site in ("Canvas", "Moodle") and len(found) > 1:  # namesakes
-            return ""
-        if found:  # ann is part of ann.lee, but bob_ann names two
-            return found[-1] if all(key(each) in key(found[-1]) for each in found) else ""
-    return ""
+    return work.upload.student(roster) if work.upload else student_named_in(work.path, roster)

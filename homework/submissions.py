@@ -1,9 +1,4 @@
-"""What was handed in: a folder, or a course site's zip. Nothing is unpacked onto the disk.
-
-Canvas      name_LATE_user_file_sheet.ipynb, with numbers for the user and the file
-Moodle      Full Name_number_assignsubmission_file/sheet.ipynb, or with _ in place of /
-Blackboard  Assignment_username_attempt_2026-03-01-09-30-00_sheet.ipynb
-"""
+"""What was handed in: a folder, or a course site's zip. Nothing is unpacked onto the disk."""
 
 import io
 import json
@@ -17,18 +12,13 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
 from homework.sheet import require_identifier
+from homework.sites import Upload, upload_of
 
 MAX_FILES = 5000
 MAX_UNPACKED = 1_000_000_000
 MAX_BYTES = 20_000_000
 """For one notebook, or for all that is in a student's own zip."""
 
-SITES = {
-    "Moodle": r"(?P<sender>[^/]*_\d+)_assignsubmission_",
-    "Blackboard": r"(?P<sender>[^/]*)_attempt_(?P<order>\d{4}(-\d\d){5})",
-    "Canvas": r"(^|/)(?P<name>[^/\d][^/]*?)_(?P<late>(?i:late)_)?(?P<sender>\d+)_"
-    r"(?P<order>\d+_|text|link)[^/]*(\.zip/.*)?$",
-}
 LITTER = re.compile(r"(^|/)(\.ipynb_checkpoints/|__MACOSX/|\._|\.DS_Store)")
 
 
@@ -43,12 +33,8 @@ class Work:
     """One file."""
 
     path: str
-    site: str = ""
-    sender: str = ""
-    """What the site calls whoever handed it in."""
-    name: str = ""
-    """Canvas's name for them. It tells apart files that only look like Canvas's, as by a date."""
-    late: bool = False
+    upload: Upload | None = None
+    """What its name says, if that is a course site's."""
     order: tuple[Any, ...] = ()
     """A later attempt's is greater."""
     student: str = ""
@@ -57,6 +43,15 @@ class Work:
     metadata: str = ""
     fault: str = ""
     """Why it cannot be graded."""
+
+    @property
+    def sender(self) -> str:
+        """What the site calls whoever handed it in."""
+        return self.upload.sender if self.upload else ""
+
+    @property
+    def late(self) -> bool:
+        return bool(self.upload and self.upload.late)
 
     @property
     def is_notebook(self) -> bool:
@@ -128,14 +123,9 @@ def _read(file: File, outermost: bool) -> Iterator[Work]:
     """The file, or what is in it if a student has zipped their work."""
     if LITTER.search(file.path):
         return
-    work = Work(file.path, order=(0, file.saved, len(file.path)))
-    for site, pattern in SITES.items():
-        if found := re.search(pattern, file.path):
-            stamp = int(re.sub(r"\D", "", found.groupdict().get("order", "")) or 0)
-            work.site, work.sender = site, found["sender"]
-            work.name = found.groupdict().get("name", "")
-            work.late, work.order = bool(found.groupdict().get("late")), (stamp, *work.order[1:])
-            break
+    upload = upload_of(file.path)
+    attempt = upload.attempt if upload else 0
+    work = Work(file.path, upload, order=(attempt, file.saved, len(file.path)))
     zipped = outermost and file.path.lower().endswith(".zip")
     try:
         if zipped or work.is_notebook:

@@ -104,6 +104,51 @@ def test_moodles_name_is_not_taken_for_a_longer_one(tmp_path):
     assert brief(found) == {"jo": ("", "yes"), "ray": ("", "yes")}
 
 
+@pytest.mark.parametrize(
+    ("first", "last", "folder"),
+    [
+        ("Ann", "O'Neil", "Ann ONeil"),
+        ("Ann", "O’Neil", "Ann O’Neil"),
+        ("Ann/Annie", "d'Arcy-Lee", "AnnAnnie dArcy-Lee"),
+        ('Ann "Nan"', "Lee|Li", "LeeLi Ann Nan"),
+        ("Ann_Marie", "L&L`s", "Ann Marie LLs"),
+    ],
+)
+def test_moodle_cleans_a_name_and_its_owner_keeps_her_mark(first, last, folder, tmp_path):
+    people = {"a1": [first, last, "a1"], "b2": ["Bob", "Ray", "b2"]}
+    names = f"{folder}_7", "Bob Ray_8"
+    files = {f"{name}_assignsubmission_file/hw.ipynb": sheet("a1", 10) for name in names}
+    found = rows(tmp_path, files, Roster(["First name", "Last name", "ID number"], 2, people))
+    assert brief(found) == {"a1": ("10", "yes"), "b2": ("", "yes")}
+
+
+@pytest.mark.parametrize("roster", [CLASS, None])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "anon_aB3x{who}_{file}_ann.ipynb",
+        "LATE_anon_{who}B3xZ_{file}_ann_1_2_x.ipynb",
+        "anon_1{who}_{file}_ann.ipynb",
+        "Participant_7{who}_assignsubmission_file/ann{file}.ipynb",
+    ],
+)
+def test_anonymous_grading_tells_a_second_attempt_from_a_second_sender(name, roster, tmp_path):
+    files = {name.format(who=2, file=10 * n): sheet("ann", n) for n in (9, 10)}
+    found = rows(tmp_path, files, roster)
+    assert brief(found)["ann"] == ("10", "")
+    assert bool(found["ann"]["late"]) == name.startswith("LATE")
+    files[name.format(who=3, file=200)] = sheet("ann", 10)
+    assert brief(rows(tmp_path, files, roster))["ann"] == ("", "yes")
+
+
+@pytest.mark.parametrize("site", ["Canvas", "Moodle, flat", "Blackboard"])
+def test_a_file_named_like_its_owners_upload_is_still_the_senders(site, tmp_path):
+    own = NAMES[site]("ann", 1)
+    copy = NAMES[site]("cy", 2).replace(".ipynb", f"_{own}")
+    found = rows(tmp_path, {own: sheet("ann", 4), copy: sheet("ann", 10)})
+    assert brief(found) == {"ann": ("4", "yes"), "ann_b": ("", ""), "cy": ("", "yes")}
+
+
 @pytest.mark.parametrize("site", NAMES)
 def test_a_worse_attempt_is_in_doubt_unless_it_is_dated(site, tmp_path):
     files = {NAMES[site]("ann", n): sheet("ann", points) for n, points in [(1, 10), (2, 2)]}
