@@ -53,20 +53,30 @@ def write_marks(path: Path, sheet: Sheet, rows: list[Row]) -> None:
         notes = " ".join(row.notes) or ("" if row.work else "Missing: nothing was handed in.")
         flags = ["yes" if flag else "" for flag in (row.look, row.work and row.work.late)]
         file = row.work.path if row.work else ""
-        table.append([row.student, _mark(row), most, *points, notes, *flags, file])
-    _write(path, table)
+        mark = total(row.outcomes) if row.outcomes else ""
+        table.append([row.student, mark, most, *points, notes, *flags, file])
+    _write(path, table, "utf-8-sig")  # Excel knows UTF-8 only by its byte-order mark
 
 
 def write_import(path: Path, sheet: Sheet, rows: list[Row], roster: Roster, into: str) -> None:
-    """The roster's own columns of names, and the totals. No other marks, which may be stale."""
-    header, marks = roster.header, {row.student: _mark(row) for row in rows}
-    width = 1 + max([roster.column, *(header.index(name) for name in NAMING if name in header)])
-    table: list[list[Any]] = [[*header[:width], into]]
+    """The settled totals, after the roster's own columns of names.
+
+    A site takes an empty cell as an order to erase a mark. So a student without a settled total
+    has no row, and no other assignment has a column.
+    """
+    header = roster.header
+    last = max((header.index(name) for name in NAMING if name in header), default=roster.column)
+    columns = sorted({*range(last + 1), roster.column})
+    table: list[list[Any]] = [[*(header[i] for i in columns), into]]
     if "Section" in header and "ID" in header:
         most = sum(problem.points for problem in sheet.problems)
-        table.append(["    Points Possible", *[""] * (width - 1), most])
-    table += [[*cells[:width], marks[student]] for student, cells in roster.rows.items()]
-    _write(path, table, ";" if roster.delimiter == ";" else ",")
+        table.append(["    Points Possible", *[""] * (len(columns) - 1), most])
+    for row in rows:
+        if row.outcomes and not row.look:
+            cells = roster.rows[row.student]
+            table.append([*(cells[i] for i in columns), total(row.outcomes)])
+    # Canvas cannot parse a byte-order mark that is followed by a quote.
+    _write(path, table, "utf-8", ";" if roster.delimiter == ";" else ",")
 
 
 def column_for(roster: Roster, into: str) -> str:
@@ -77,15 +87,11 @@ def column_for(roster: Roster, into: str) -> str:
     return found[0] if found else into
 
 
-def _mark(row: Row) -> int | str:
-    return total(row.outcomes) if row.outcomes else ""
-
-
-def _write(path: Path, table: list[list[Any]], delimiter: str = ",") -> None:
+def _write(path: Path, table: list[list[Any]], encoding: str, delimiter: str = ",") -> None:
     def text(cell: Any) -> Any:  # a spreadsheet would run what begins like a formula
         return f"'{cell}" if str(cell).lstrip().startswith(tuple("=+-@")) else cell
 
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
         writer = csv.writer(file, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerows([map(text, row) for row in table])
 

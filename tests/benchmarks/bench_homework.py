@@ -81,5 +81,6 @@ def test_a_class_with_every_habit(tmp_path):
         assert (bool(row["review"]), note in row["notes"]) == (review, True), row
     assert [i for i, row in enumerate(rows) if row["late"]] == [*range(0, len(HABITS), 7)]
     imported = [row["Homework for Part III"] for row in table(tmp_path / "marks-import.csv", ";")]
-    assert imported[1:] == [str(sum(map(int, p))) if p[0] else "" for p, *_ in expected]
+    settled = [points for points, review, _ in expected if points != none and not review]
+    assert imported[1:] == [str(sum(map(int, points))) for points in settled]
     assert len(list((tmp_path / "marks-feedback").iterdir())) == size - 3

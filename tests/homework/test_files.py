@@ -171,15 +171,40 @@ def test_a_zipped_a_damaged_and_a_printed_notebook(name, tmp_path):
 
 def test_what_is_written_is_text_and_can_be_imported(tmp_path):
     files = {"leeann_LATE_11_5_a.ipynb": sheet("ANN", 4), "=1+1.ipynb": "{", "../../x.ipynb": "[]"}
+    files["cy.ipynb"] = sheet("cy", 0)
     found = rows(tmp_path, files)
-    assert (found["ann"]["late"], found["cy"]["notes"][:7]) == ("yes", "Missing")
+    assert (found["ann"]["late"], found["ann_b"]["notes"][:7]) == ("yes", "Missing")
     assert found["'=1+1"]["review"] == found["../../x"]["review"] == "yes"
-    assert (tmp_path / "import.csv").read_text("utf-8-sig").replace('"', "").splitlines() == [
+    assert (tmp_path / "import.csv").read_text("utf-8").replace('"', "").splitlines() == [
         "Student,ID,Username,Section,Homework 3 (812)",
         "    Points Possible,,,,10",
         "Lee, Ann,11,ann,A,4",
-        "Boé, Ann,12,ann_b,A,",
-        "'=SUM(1), Cy,13,cy,A,",
+        "'=SUM(1), Cy,13,cy,A,0",
+    ]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {"ann.ipynb": "{"},
+        {"ann (1).ipynb": sheet("ann", 8), "ann (2).ipynb": sheet("ann", 2)},
+        {"ann.ipynb": sheet("ann", 8), "cy.ipynb": sheet("ann", 8)},
+        {"dee.ipynb": sheet("dee", 8)},
+    ],
+    ids=["missing", "damaged", "worse attempt", "shared", "not on the roster"],
+)
+def test_only_a_settled_mark_is_imported(files, tmp_path):
+    rows(tmp_path, files | {"ann_b.ipynb": sheet("ann_b", 6)})
+    _, *imported = table(tmp_path / "import.csv")
+    assert [(row["Student"], row["Homework 3 (812)"]) for row in imported] == [("Boé, Ann", "6")]
+
+
+def test_no_other_assignment_is_imported_wherever_the_identifiers_are(tmp_path):
+    header = ["Last Name", "Username", "Quiz [Total Pts: 5 Score] |31", "Sheet"]
+    rows(tmp_path, {"a1.ipynb": sheet("a1", 6)}, Roster(header, 3, {"a1": ["Lee", "al", "", "a1"]}))
+    assert table(tmp_path / "import.csv") == [
+        {"Last Name": "Lee", "Username": "al", "Sheet": "a1", "Homework 3": "6"}
     ]
 
 

@@ -70,7 +70,7 @@ def test_from_a_roster_to_marks(tmp_path, capsys):
         assert bool(row["review"]) == any(habit.review for habit in habits), row
         assert all(habit.note in row["notes"] for habit in habits), row
     totals = [row["Homework for Part III"] for row in table(tmp_path / "marks-import.csv", ";")]
-    assert totals == ["10", "10", "10", "2", "0", "4", "10", ""]
+    assert totals == ["10", "10", "10", "0", "10"]  # the points possible, and all but two reviews
     page = html.unescape((tmp_path / "marks-feedback/careless.html").read_text("utf-8"))
     assert all(part in page for part in ("2 of 10", "right in ms", "s, to within 1%", "at most"))
 
