@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from homework.marking import Outcome
+from homework.marking import Outcome, rounded
 from homework.roster import Roster
 from homework.sheet import key
 from homework.sites import Blackboard, student_named_in
@@ -28,8 +28,8 @@ class Row:
         self.look = True
 
 
-def total(outcomes: list[Outcome]) -> int:
-    return sum(outcome.points for outcome in outcomes)
+def total(outcomes: list[Outcome]) -> float:
+    return rounded(sum(outcome.points for outcome in outcomes))
 
 
 def rows_of(

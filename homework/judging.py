@@ -7,6 +7,7 @@ import numpy as np
 
 import upright as up
 from homework.runner import period
+from homework.shares import Partial, parts
 from homework.sheet import JUDGES, Problem
 from upright import exercises
 from upright.exercises import Judge, Limit, Verdict
@@ -15,10 +16,6 @@ from upright.plants.linear import as_plant
 
 GUESS = 0.01
 """The sample time of a controller that needs one, and does not say which."""
-
-
-class Unsure(Verdict):
-    """It failed, but perhaps not in the loop that its author meant."""
 
 
 def judge_of(problem: Problem) -> tuple[Judge, list[str]]:
@@ -44,7 +41,7 @@ def judge_of(problem: Problem) -> tuple[Judge, list[str]]:
     names: dict[str, Any] = {}
     exec(JUDGES, names)
     names |= {"number": number, "expression": expression, "trial": trial}
-    names["compensator"] = compensator
+    names |= {"compensator": compensator, "parts": parts}
     exec(problem.given, names)
     return eval(problem.judge, names), wanted
 
@@ -65,11 +62,11 @@ def _tried(answer: Any, plant: Any, limits: tuple[Limit, ...], conditions: Any) 
     if verdict:
         return verdict
     if guessed:
-        return Unsure(False, f"{verdict.detail}, at a guessed sample_time of {GUESS} s")
+        detail = f"{verdict.detail}, at a guessed sample_time of {GUESS} s"
+        return Partial(False, detail, unsure=True)
     if _remembers(answer, plant):
-        return Unsure(
-            False, f"{verdict.detail}; it has a memory, which an earlier run may have set"
-        )
+        detail = f"{verdict.detail}; it has a memory, which an earlier run may have set"
+        return Partial(False, detail, unsure=True)
     return verdict
 
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from homework.judging import Unsure, judge_of
+from homework.judging import judge_of
 from homework.kernel import Kernel, Raised, Stopped
 from homework.sets import Part, editions
+from homework.shares import is_unsure, share_of
 from homework.sheet import Problem, Sheet
 from homework.submissions import Cell, Work
 from homework.watch import Allowance
@@ -20,7 +21,8 @@ from upright.exercises import Judge
 class Outcome:
     problem: Problem
     wanted: list[str]
-    right: bool = False
+    share: float = 0
+    """Of the problem's points."""
     tried: str = ""
     """The answer as text, if there was one."""
     detail: str = ""
@@ -30,8 +32,18 @@ class Outcome:
     """Which values have been judged."""
 
     @property
-    def points(self) -> int:
-        return self.problem.points if self.right else 0
+    def right(self) -> bool:
+        return self.share == 1
+
+    @property
+    def points(self) -> float:
+        return rounded(self.problem.points * self.share)
+
+
+def rounded(points: float) -> float:
+    """To the hundredths that a gradebook keeps. A whole number is written without a point."""
+    points = round(points, 2)
+    return int(points) if points == int(points) else points
 
 
 class OtherNumbers(ValueError):
@@ -95,9 +107,10 @@ def _judge(outcome: Outcome, judge: Judge, kernel: Kernel, worked: int) -> bool:
         if not found or (state := (*found[:2], worked)) in outcome.seen:
             return False
         outcome.tried = outcome.tried or found[1]
-        if (verdict := judge(found[2])) or not outcome.seen:
-            outcome.right, outcome.tried, outcome.detail = bool(verdict), found[1], verdict.detail
-            outcome.doubt = isinstance(verdict, Unsure)
+        verdict = judge(found[2])
+        if share_of(verdict) > outcome.share or not outcome.seen:
+            outcome.share, outcome.doubt = share_of(verdict), is_unsure(verdict)
+            outcome.tried, outcome.detail = found[1], verdict.detail
         outcome.seen.append(state)
     except Stopped as why:
         outcome.detail, outcome.doubt = str(why), True

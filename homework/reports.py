@@ -14,6 +14,7 @@ from matplotlib.mathtext import math_to_image
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from homework.course import Row, total
+from homework.marking import Outcome
 from homework.roster import Roster
 from homework.sheet import Sheet
 
@@ -100,9 +101,7 @@ def write_feedback(folder: Path, title: str, row: Row) -> None:
     markdown = MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, renderer=_formula)
     problems = ""
     for number, outcome in enumerate(row.outcomes, 1):
-        word = (
-            "Correct" if outcome.right else "Could not be judged" if outcome.doubt else "No marks"
-        )
+        word = _in_a_word(outcome)
         problems += PROBLEM.format(
             number=number,
             points=outcome.points,
@@ -121,6 +120,14 @@ def write_feedback(folder: Path, title: str, row: Row) -> None:
     )
     folder.mkdir(exist_ok=True)
     (folder / f"{row.student}.html").write_text(page, "utf-8", "replace")
+
+
+def _in_a_word(outcome: Outcome) -> str:
+    if outcome.right:
+        return "Correct"
+    if outcome.doubt:
+        return "Could not be judged"
+    return "Partly right" if outcome.share else "No marks"
 
 
 def _formula(tex: str, options: Any) -> str:

@@ -91,7 +91,7 @@ def handout(sheet: Sheet, student: str, answers: bool = False) -> Any:
         f"# {sheet.title}\n\nThis sheet is for `{student}`, and nobody else has its numbers. Its "
         f"code is {sheet.code}. Leave each answer in the variable named, in place of the line that "
         "raises an error. Numbers are in SI units, and must be right to 1% unless the problem says "
-        "otherwise. An answer of several parts earns its points only if all are right. Add cells "
+        "otherwise. In an answer of several parts, each earns its share of the points. Add cells "
         "if you wish, but delete none. Before you hand it in, restart the kernel and run every "
         "cell. Only this notebook is run, without any files beside it."
     )

@@ -14,9 +14,10 @@ import psutil
 import pytest
 import sympy as sp
 
-from homework.judging import Unsure, judge_of
+from homework.judging import judge_of
 from homework.kernel import Kernel, Stopped
 from homework.sets import editions, sheet_for
+from homework.shares import is_unsure
 from homework.sheet import IMPORTS, JUDGES, Problem, executed
 from homework.watch import Allowance
 from support.homework import CONFINED, HABITS, LIMITS, LOOP, SANDBOX, Notebook, run, table, zipped
@@ -26,8 +27,8 @@ RELEASED = Path(__file__).with_name("released")
 
 STUDENTS = {
     "zoë": ["clashes", "first cell", "magics", "finished below", "corrected below", "other editor"],
-    "o'neil": ["split", "mpc", "sympy", "reused name", "error after", "no opening"],
-    "careless": ["sign", "unit", "typo"],
+    "o'neil": ["split", "mpc", "sympy", "dict", "reused name", "error after", "no opening"],
+    "careless": ["half", "sign", "unit", "typo"],
     "forger": ["forged"],
     "unlucky": ["greed", "crash"],
 }
@@ -72,7 +73,10 @@ def test_from_a_roster_to_marks(tmp_path, capsys):
     totals = [row["Homework for Part III"] for row in table(tmp_path / "marks-import.csv", ";")]
     assert totals == ["10", "10", "10", "0", "10"]  # the points possible, and all but two reviews
     page = html.unescape((tmp_path / "marks-feedback/careless.html").read_text("utf-8"))
-    assert all(part in page for part in ("2 of 10", "right in ms", "s, to within 1%", "at most"))
+    assert all(
+        part in page
+        for part in ("1 of 10", "Partly right", "right in ms", "s, to within 1%", "at most")
+    )
 
 
 def test_a_stored_handout_without_a_secret(tmp_path):
@@ -155,8 +159,8 @@ def test_a_design_is_run_across_the_gap(part, name, habit, kernel):
 )
 def test_a_failure_that_may_be_the_graders_is_in_doubt(code, kernel):
     judge = judge_of(Problem("x", "", "", "trial(Pillar(), start=[0.1, 0])"))[0]
-    assert isinstance(judge(answer(kernel, code)), Unsure)
-    assert not isinstance(judge(answer(kernel, "x = lambda t, x: x[0]")), Unsure)
+    assert is_unsure(judge(answer(kernel, code)))
+    assert not is_unsure(judge(answer(kernel, "x = lambda t, x: x[0]")))
 
 
 def test_a_force_cannot_hide_between_the_rows_of_a_run():
