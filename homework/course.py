@@ -100,7 +100,7 @@ def _record(row: Row, attempts: list[Work], marks: dict[Work, list[Outcome]]) ->
     row.outcomes = marks[row.work]
     for i, outcome in enumerate(row.outcomes, 1):
         if not outcome.right:
-            row.notes.append(f"{i}: {' '.join(outcome.detail.split()).rstrip('.')[:300]}.")
+            row.notes.append(f"{i}: {' '.join(outcome.detail.split()).rstrip('.')[:600]}.")
             row.look |= outcome.doubt
     for work in earlier:
         row.notes.append(f"An earlier file, {work.path}, would earn {total(marks[work])}.")

@@ -80,20 +80,33 @@ def marked(work: Work, part: Part, secret: str, allowance: Allowance) -> list[Ou
                 worked = sum(bool(code[at]) for at in sections[i] if at < end)
                 settled[i] = _judge(outcomes[i], judges[i], kernel, worked)
 
+    errors = {at: why for at, why in sorted(kernel.errors.items()) if at not in printed}
+    # An error in the first cells, or in a problem that is right, shows only by its sequels.
+    opening = range(sections[0].start)
+    quiet = [opening, *(own for own, each in zip(sections, outcomes, strict=True) if each.right)]
+    causes = {at: why for at, why in errors.items() if any(at in cells for cells in quiet)}
+
     for outcome, section in zip(outcomes, sections, strict=True):
-        if outcome.right or outcome.doubt:
+        if outcome.right:
             continue
         name = outcome.problem.name
         own = [i for i, source in enumerate(code) if source and i not in printed]
         own = [i for i in own if i in section or re.search(rf"\b{name}\s*=", code[i])]
-        doubts = [kernel.errors[i] for i in own if i in kernel.errors][:1]
-        if not (outcome.seen or doubts):
-            doubts = [f"{name} was never set"] if own else []
-            outcome.detail = "" if own else "not attempted"
+        found = outcome.seen or outcome.doubt
+        if not (own or found):
+            outcome.detail = "not attempted"
+            continue
+        doubts = [errors[at] for at in own if at in errors]
+        if not (found or doubts):
+            doubts.append(f"{name} was never set")
         elif not (_squeezed(outcome.problem.question) in text and _has_setup(sheet, text)):
             doubts.append("the notebook's question or first cell is not the sheet's")
-        outcome.detail = "; ".join(filter(None, [*doubts, outcome.detail]))
-        outcome.doubt = bool(doubts)
+        outcome.doubt |= bool(doubts) or any(at in opening for at in errors)
+        if outcome.doubt:
+            earlier = [at for at in causes if at < section.start and at not in own]
+            doubts = [*(f"cell {at + 1} {causes[at]}" for at in earlier), *doubts]
+        clauses = dict.fromkeys([*doubts, outcome.detail])
+        outcome.detail = "; ".join(filter(None, clauses))
     return outcomes
 
 

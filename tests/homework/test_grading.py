@@ -16,9 +16,11 @@ import sympy as sp
 
 from homework.judging import judge_of
 from homework.kernel import Kernel, Stopped
+from homework.marking import marked
 from homework.sets import editions, sheet_for
 from homework.shares import is_unsure
-from homework.sheet import IMPORTS, JUDGES, Problem, executed
+from homework.sheet import IMPORTS, JUDGES, Problem, executed, handout
+from homework.submissions import handed_in
 from homework.watch import Allowance
 from support.homework import CONFINED, HABITS, LIMITS, LOOP, SANDBOX, Notebook, run, table, zipped
 from upright.exercises import expression, number
@@ -77,6 +79,31 @@ def test_from_a_roster_to_marks(tmp_path, capsys):
         part in page
         for part in ("1 of 10", "Partly right", "right in ms", "s, to within 1%", "at most")
     )
+
+
+def test_the_notes_give_an_error_before_its_sequels(tmp_path):
+    """Problem 1 is right but then fails, 2 is wrong, 3 lacks a name, and 4 is not attempted."""
+    sheet = sheet_for("ada", 3)
+    answers = [
+        f"{sheet.problems[0].solution}\n1 / 0\nlater = 1",
+        "controller = 0",
+        "margin = later",
+    ]
+    notebook = Notebook(json.dumps(handout(sheet, "ada")), answers)
+    notebook["setup"] += "\nimport my_tools"
+    (path := tmp_path / "ada.ipynb").write_text(str(notebook))
+    outcomes = marked(*handed_in(path), 3, "", Allowance(confined=CONFINED))
+    assert [(each.points, each.doubt) for each in outcomes] == [
+        (2, False),
+        (0, True),
+        (0, True),
+        (0, False),
+    ]
+    assert outcomes[2].detail.split("; ") == [
+        "cell 2 stopped with ModuleNotFoundError: No module named 'my_tools'",
+        "cell 4 stopped with ZeroDivisionError: division by zero",
+        "stopped with NameError: name 'later' is not defined",
+    ]
 
 
 def test_a_stored_handout_without_a_secret(tmp_path):

@@ -222,6 +222,12 @@ HABITS = {
     "hiding": Habit(after("answer-2", HIDING), (2, 0, 2, 2)),
     "typo": Habit(instead("answer-4", "ofset = 1"), (2, 4, 2, 0), True, "4: offset was never set"),
     "import": Habit(before("answer-4", "import my_tools"), (2, 4, 2, 0), True, "my_tools"),
+    "colab": Habit(
+        before("setup", "from google.colab import drive"),
+        NONE,
+        True,
+        "1: cell 2 stopped with ModuleNotFoundError: No module named 'google",
+    ),
     "loop": Habit(instead("answer-2", LOOP), (2, 0, 2, 2), True, "2: ran out of time"),
     "crash": Habit(  # problem 4 needs the K that was found before it
         lambda nb: nb.__setitem__("answer-3", nb["answer-3"].replace("\n", f"\n{CRASH}\n", 1)),
