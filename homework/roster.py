@@ -1,6 +1,5 @@
 """A class list: an identifier on each line, or a course site's export as it was saved."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,9 +8,8 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from homework.sheet import key, require_identifier
+from upright.text import decoded
 
 MAX_BYTES = 10_000_000
 
@@ -33,12 +31,10 @@ def read_roster(path: Path, column: str | None = None, encoding: str | None = No
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path} is over {MAX_BYTES // 10**6} MB, which is too large for a roster")
     try:
-        known = [codecs.lookup(encoding).name] if encoding else []
-        # Not guessed from the letters, as a recording's is: a few short names can pass for UTF-16.
-        text = UnicodeDammit(path.read_bytes(), known, user_encodings=["utf-8", "cp1252"])
-        return _parsed(unicodedata.normalize("NFC", text.unicode_markup or ""), column)
-    except (ValueError, LookupError, csv.Error) as error:
-        raise ValueError(f"{path}: {error}") from None
+        text = decoded(path.read_bytes(), encoding)
+        return _parsed(unicodedata.normalize("NFC", text), column)
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"{path}: {error}".replace("`encoding`", "--encoding")) from None
 
 
 def _parsed(text: str, column: str | None) -> Roster:
@@ -66,7 +62,8 @@ def _parsed(text: str, column: str | None) -> Roster:
         try:
             require_identifier(student)
         except ValueError as error:
-            raise ValueError(f"line {line}: {error}") from None
+            hint = "" if student.isascii() else ". If those are not its letters, give --encoding"
+            raise ValueError(f"line {line}: {error}{hint}") from None
         if re.fullmatch(r"\d[.,]\d+E\+\d+", student):
             raise ValueError(f"line {line}: a spreadsheet has rounded an identifier to {student}")
         if seen.setdefault(key(student), line) != line:

@@ -30,6 +30,19 @@ def test_a_plain_list_and_another_encoding(tmp_path):
     assert list(read_roster(path, encoding="cp1251").rows) == ["иван"]
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Иванов", "cp1251"), ("Παπάς", "cp1253"), ("山田", "shift_jis")]
+)
+def test_another_alphabet_is_not_taken_for_western_text(name, encoding, tmp_path):
+    (path := tmp_path / "class.txt").write_text(f"{name}\n", encoding)
+    assert "--encoding" in run("make", 2, path, "--output", tmp_path)
+    assert "--encoding does not fit" in run(
+        "make", 2, path, "--output", tmp_path, "--encoding=utf-8"
+    )
+    assert run("make", 2, path, "--output", tmp_path, "--encoding", encoding) == 0
+    assert (tmp_path / f"{name}.ipynb").exists()
+
+
 def test_a_few_short_names_are_not_taken_for_utf_16(tmp_path):
     for names in permutations(["zoë", "seán", "josé", "björn", "Åsa", "peña", "ada"], 2):
         (path := tmp_path / "class.txt").write_bytes("\n".join([*names, ""]).encode("cp1252"))
