@@ -66,10 +66,10 @@ def write_import(path: Path, sheet: Sheet, rows: list[Row], roster: Roster, into
     has no row, and no other assignment has a column.
     """
     header = roster.header
-    last = max((header.index(name) for name in NAMING if name in header), default=roster.column)
+    last = max(roster.places(*NAMING), default=roster.column)
     columns = sorted({*range(last + 1), roster.column})
     table: list[list[Any]] = [[*(header[i] for i in columns), into]]
-    if "Section" in header and "ID" in header:
+    if roster.places("Section") and roster.places("ID"):
         most = sum(problem.points for problem in sheet.problems)
         table.append(["    Points Possible", *[""] * (len(columns) - 1), most])
     for row in rows:

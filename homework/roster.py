@@ -23,8 +23,12 @@ class Roster:
     """Each student's row, by identifier."""
     delimiter: str = ","
 
+    def places(self, *titles: str) -> list[int]:
+        """Where the columns with these titles are, in whatever case."""
+        return [i for i, own in enumerate(self.header) if any(_same(own, t) for t in titles)]
+
     def cell(self, student: str, title: str) -> str:
-        return self.rows[student][self.header.index(title)] if title in self.header else ""
+        return next((self.rows[student][i] for i in self.places(title)), "")
 
 
 def read_roster(path: Path, column: str | None = None, encoding: str | None = None) -> Roster:

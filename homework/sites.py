@@ -49,7 +49,8 @@ class Canvas(Upload):
         name, _, user = self.sender.rpartition("_")
         if name == "anon":
             return ""
-        return _only([student for student in roster.rows if roster.cell(student, "ID") == user])
+        spellings = user, f"{user}.0"  # as a program that took the column for numbers saves it
+        return _only([each for each in roster.rows if roster.cell(each, "ID") in spellings])
 
 
 class Moodle(Upload):

@@ -97,6 +97,13 @@ def test_a_shared_sheet_is_noticed_whatever_the_files_are_called(names, roster, 
     assert total != "10" or not roster  # without one, cy is nobody's name
 
 
+def test_a_roster_that_a_program_has_saved_again_still_shows_the_sender(tmp_path):
+    people = {"ann": ["11.0", "ann"], "cy": ["13.0", "cy"]}
+    files = {NAMES["Canvas"](who, 1): sheet("ann", 10) for who in people}
+    found = rows(tmp_path, files, Roster(["id", "login"], 1, people))
+    assert brief(found) == {"ann": ("10", "yes"), "cy": ("", "yes")}
+
+
 def test_moodles_name_is_not_taken_for_a_longer_one(tmp_path):
     people = {"jo": ["Jo", "Lee", "jo"], "ray": ["Jo", "Lee Ray", "ray"]}
     files = {"Jo Lee_7_assignsubmission_file/hw.ipynb": sheet("ray", 10)}
