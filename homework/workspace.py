@@ -25,6 +25,7 @@ def prepare(folder: Path) -> dict[str, str]:
     variables = {name: os.environ[name] for name in kept if name in os.environ}
     variables |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(folder))
     variables |= dict.fromkeys(["OMP_NUM_THREADS", "PYTHONUTF8", "PIP_NO_INDEX"], "1")
+    variables["USER"] = "student"  # a sandbox has no list of users in which to look one up
     variables["PYTHONPATH"] = str(PACKAGE.parent)
     variables["MPLBACKEND"] = "agg"
     variables["MPLCONFIGDIR"] = str(fonts)

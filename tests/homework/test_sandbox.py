@@ -55,6 +55,13 @@ def test_it_can_write_only_where_that_is_capped(kernel):
         assert not error_of(kernel, "a.unlink(), b.unlink()")
 
 
+def test_ordinary_work_needs_nothing_that_is_hidden(kernel):
+    plot = "import matplotlib.pyplot as plt\nplt.title('a')\nplt.savefig('a.png')"
+    pool = "import multiprocessing\nwith multiprocessing.Pool(1) as pool: pool.map(abs, [1])"
+    for code in plot, pool, "import getpass\ngetpass.getuser()":
+        assert not error_of(kernel, code)
+
+
 def test_it_has_no_network(kernel):
     with socket.create_server(("127.0.0.1", 0)) as server:
         socket.create_connection(server.getsockname()).close()
@@ -64,8 +71,9 @@ def test_it_has_no_network(kernel):
 
 def test_it_has_no_other_processes_and_no_privileges(kernel):
     assert not error_of(
-        kernel, "assert [p for p in os.listdir('/proc') if p.isdigit()] == ['1', '2']"
+        kernel, "commands = [p.read_text() for p in Path('/proc').glob('*/cmdline')]"
     )
+    assert not error_of(kernel, "assert all('_runner.py' in each for each in commands if each)")
     assert not error_of(
         kernel, r"assert 'CapEff:\t0000000000000000' in open('/proc/self/status').read()"
     )
