@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from homework.judging import Unsure, judge_of
+from homework.judging import judge_of
 from homework.kernel import Kernel, Raised, Stopped
 from homework.sets import Part, editions
+from homework.shares import is_unsure, share_of
 from homework.sheet import Problem, Sheet
 from homework.submissions import Cell, Work
 from homework.watch import Allowance
@@ -20,7 +21,8 @@ from upright.exercises import Judge
 class Outcome:
     problem: Problem
     wanted: list[str]
-    right: bool = False
+    share: float = 0
+    """Of the problem's points."""
     tried: str = ""
     """The answer as text, if there was one."""
     detail: str = ""
@@ -30,8 +32,18 @@ class Outcome:
     """Which values have been judged."""
 
     @property
-    def points(self) -> int:
-        return self.problem.points if self.right else 0
+    def right(self) -> bool:
+        return self.share == 1
+
+    @property
+    def points(self) -> float:
+        return rounded(self.problem.points * self.share)
+
+
+def rounded(points: float) -> float:
+    """To the hundredths that a gradebook keeps. A whole number is written without a point."""
+    points = round(points, 2)
+    return int(points) if points == int(points) else points
 
 
 class OtherNumbers(ValueError):
@@ -68,20 +80,33 @@ def marked(work: Work, part: Part, secret: str, allowance: Allowance) -> list[Ou
                 worked = sum(bool(code[at]) for at in sections[i] if at < end)
                 settled[i] = _judge(outcomes[i], judges[i], kernel, worked)
 
+    errors = {at: why for at, why in sorted(kernel.errors.items()) if at not in printed}
+    # An error in the first cells, or in a problem that is right, shows only by its sequels.
+    opening = range(sections[0].start)
+    quiet = [opening, *(own for own, each in zip(sections, outcomes, strict=True) if each.right)]
+    causes = {at: why for at, why in errors.items() if any(at in cells for cells in quiet)}
+
     for outcome, section in zip(outcomes, sections, strict=True):
-        if outcome.right or outcome.doubt:
+        if outcome.right:
             continue
         name = outcome.problem.name
         own = [i for i, source in enumerate(code) if source and i not in printed]
         own = [i for i in own if i in section or re.search(rf"\b{name}\s*=", code[i])]
-        doubts = [kernel.errors[i] for i in own if i in kernel.errors][:1]
-        if not (outcome.seen or doubts):
-            doubts = [f"{name} was never set"] if own else []
-            outcome.detail = "" if own else "not attempted"
+        found = outcome.seen or outcome.doubt
+        if not (own or found):
+            outcome.detail = "not attempted"
+            continue
+        doubts = [errors[at] for at in own if at in errors]
+        if not (found or doubts):
+            doubts.append(f"{name} was never set")
         elif not (_squeezed(outcome.problem.question) in text and _has_setup(sheet, text)):
             doubts.append("the notebook's question or first cell is not the sheet's")
-        outcome.detail = "; ".join(filter(None, [*doubts, outcome.detail]))
-        outcome.doubt = bool(doubts)
+        outcome.doubt |= bool(doubts) or any(at in opening for at in errors)
+        if outcome.doubt:
+            earlier = [at for at in causes if at < section.start and at not in own]
+            doubts = [*(f"cell {at + 1} {causes[at]}" for at in earlier), *doubts]
+        clauses = dict.fromkeys([*doubts, outcome.detail])
+        outcome.detail = "; ".join(filter(None, clauses))
     return outcomes
 
 
@@ -95,9 +120,10 @@ def _judge(outcome: Outcome, judge: Judge, kernel: Kernel, worked: int) -> bool:
         if not found or (state := (*found[:2], worked)) in outcome.seen:
             return False
         outcome.tried = outcome.tried or found[1]
-        if (verdict := judge(found[2])) or not outcome.seen:
-            outcome.right, outcome.tried, outcome.detail = bool(verdict), found[1], verdict.detail
-            outcome.doubt = isinstance(verdict, Unsure)
+        verdict = judge(found[2])
+        if share_of(verdict) > outcome.share or not outcome.seen:
+            outcome.share, outcome.doubt = share_of(verdict), is_unsure(verdict)
+            outcome.tried, outcome.detail = found[1], verdict.detail
         outcome.seen.append(state)
     except Stopped as why:
         outcome.detail, outcome.doubt = str(why), True

@@ -5,7 +5,7 @@ import time
 import joblib
 
 from homework.sets import sheet_for
-from support.homework import HABITS, LIMITS, Notebook, run, table, zipped
+from support.homework import HABITS, LIMITS, SANDBOX, Notebook, run, table, zipped
 
 SECRET = "--secret", "heron"
 
@@ -47,7 +47,8 @@ def test_a_class_of_60(tmp_path):
     listed, notebooks = handed_out(tmp_path, 60)
     for i, notebook in enumerate(notebooks[:20]):
         HABITS[["function", "class", "mpc"][i % 3]].edit(notebook)
-    status, rows = graded(tmp_path, listed, {named(i): str(nb) for i, nb in enumerate(notebooks)})
+    files = {named(i): str(nb) for i, nb in enumerate(notebooks)}
+    status, rows = graded(tmp_path, listed, files, *SANDBOX)
     assert (status, [row["total"] for row in rows]) == (0, ["10"] * 60)
 
 
@@ -80,5 +81,6 @@ def test_a_class_with_every_habit(tmp_path):
         assert (bool(row["review"]), note in row["notes"]) == (review, True), row
     assert [i for i, row in enumerate(rows) if row["late"]] == [*range(0, len(HABITS), 7)]
     imported = [row["Homework for Part III"] for row in table(tmp_path / "marks-import.csv", ";")]
-    assert imported[1:] == [str(sum(map(int, p))) if p[0] else "" for p, *_ in expected]
+    settled = [points for points, review, _ in expected if points != none and not review]
+    assert imported[1:] == [str(sum(map(int, points))) for points in settled]
     assert len(list((tmp_path / "marks-feedback").iterdir())) == size - 3

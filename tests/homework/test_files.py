@@ -97,11 +97,63 @@ def test_a_shared_sheet_is_noticed_whatever_the_files_are_called(names, roster, 
     assert total != "10" or not roster  # without one, cy is nobody's name
 
 
+def test_a_roster_that_a_program_has_saved_again_still_shows_the_sender(tmp_path):
+    people = {"ann": ["11.0", "ann"], "cy": ["13.0", "cy"]}
+    files = {NAMES["Canvas"](who, 1): sheet("ann", 10) for who in people}
+    found = rows(tmp_path, files, Roster(["id", "login"], 1, people))
+    assert brief(found) == {"ann": ("10", "yes"), "cy": ("", "yes")}
+
+
 def test_moodles_name_is_not_taken_for_a_longer_one(tmp_path):
     people = {"jo": ["Jo", "Lee", "jo"], "ray": ["Jo", "Lee Ray", "ray"]}
     files = {"Jo Lee_7_assignsubmission_file/hw.ipynb": sheet("ray", 10)}
     found = rows(tmp_path, files, Roster(["First name", "Last name", "ID number"], 2, people))
     assert brief(found) == {"jo": ("", "yes"), "ray": ("", "yes")}
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "folder"),
+    [
+        ("Ann", "O'Neil", "Ann ONeil"),
+        ("Ann", "O’Neil", "Ann O’Neil"),
+        ("Ann/Annie", "d'Arcy-Lee", "AnnAnnie dArcy-Lee"),
+        ('Ann "Nan"', "Lee|Li", "LeeLi Ann Nan"),
+        ("Ann_Marie", "L&L`s", "Ann Marie LLs"),
+    ],
+)
+def test_moodle_cleans_a_name_and_its_owner_keeps_her_mark(first, last, folder, tmp_path):
+    people = {"a1": [first, last, "a1"], "b2": ["Bob", "Ray", "b2"]}
+    names = f"{folder}_7", "Bob Ray_8"
+    files = {f"{name}_assignsubmission_file/hw.ipynb": sheet("a1", 10) for name in names}
+    found = rows(tmp_path, files, Roster(["First name", "Last name", "ID number"], 2, people))
+    assert brief(found) == {"a1": ("10", "yes"), "b2": ("", "yes")}
+
+
+@pytest.mark.parametrize("roster", [CLASS, None])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "anon_aB3x{who}_{file}_ann.ipynb",
+        "LATE_anon_{who}B3xZ_{file}_ann_1_2_x.ipynb",
+        "anon_1{who}_{file}_ann.ipynb",
+        "Participant_7{who}_assignsubmission_file/ann{file}.ipynb",
+    ],
+)
+def test_anonymous_grading_tells_a_second_attempt_from_a_second_sender(name, roster, tmp_path):
+    files = {name.format(who=2, file=10 * n): sheet("ann", n) for n in (9, 10)}
+    found = rows(tmp_path, files, roster)
+    assert brief(found)["ann"] == ("10", "")
+    assert bool(found["ann"]["late"]) == name.startswith("LATE")
+    files[name.format(who=3, file=200)] = sheet("ann", 10)
+    assert brief(rows(tmp_path, files, roster))["ann"] == ("", "yes")
+
+
+@pytest.mark.parametrize("site", ["Canvas", "Moodle, flat", "Blackboard"])
+def test_a_file_named_like_its_owners_upload_is_still_the_senders(site, tmp_path):
+    own = NAMES[site]("ann", 1)
+    copy = NAMES[site]("cy", 2).replace(".ipynb", f"_{own}")
+    found = rows(tmp_path, {own: sheet("ann", 4), copy: sheet("ann", 10)})
+    assert brief(found) == {"ann": ("4", "yes"), "ann_b": ("", ""), "cy": ("", "yes")}
 
 
 @pytest.mark.parametrize("site", NAMES)
@@ -126,15 +178,40 @@ def test_a_zipped_a_damaged_and_a_printed_notebook(name, tmp_path):
 
 def test_what_is_written_is_text_and_can_be_imported(tmp_path):
     files = {"leeann_LATE_11_5_a.ipynb": sheet("ANN", 4), "=1+1.ipynb": "{", "../../x.ipynb": "[]"}
+    files["cy.ipynb"] = sheet("cy", 0)
     found = rows(tmp_path, files)
-    assert (found["ann"]["late"], found["cy"]["notes"][:7]) == ("yes", "Missing")
+    assert (found["ann"]["late"], found["ann_b"]["notes"][:7]) == ("yes", "Missing")
     assert found["'=1+1"]["review"] == found["../../x"]["review"] == "yes"
-    assert (tmp_path / "import.csv").read_text("utf-8-sig").replace('"', "").splitlines() == [
+    assert (tmp_path / "import.csv").read_text("utf-8").replace('"', "").splitlines() == [
         "Student,ID,Username,Section,Homework 3 (812)",
         "    Points Possible,,,,10",
         "Lee, Ann,11,ann,A,4",
-        "Boé, Ann,12,ann_b,A,",
-        "'=SUM(1), Cy,13,cy,A,",
+        "'=SUM(1), Cy,13,cy,A,0",
+    ]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {"ann.ipynb": "{"},
+        {"ann (1).ipynb": sheet("ann", 8), "ann (2).ipynb": sheet("ann", 2)},
+        {"ann.ipynb": sheet("ann", 8), "cy.ipynb": sheet("ann", 8)},
+        {"dee.ipynb": sheet("dee", 8)},
+    ],
+    ids=["missing", "damaged", "worse attempt", "shared", "not on the roster"],
+)
+def test_only_a_settled_mark_is_imported(files, tmp_path):
+    rows(tmp_path, files | {"ann_b.ipynb": sheet("ann_b", 6)})
+    _, *imported = table(tmp_path / "import.csv")
+    assert [(row["Student"], row["Homework 3 (812)"]) for row in imported] == [("Boé, Ann", "6")]
+
+
+def test_no_other_assignment_is_imported_wherever_the_identifiers_are(tmp_path):
+    header = ["Last Name", "Username", "Quiz [Total Pts: 5 Score] |31", "Sheet"]
+    rows(tmp_path, {"a1.ipynb": sheet("a1", 6)}, Roster(header, 3, {"a1": ["Lee", "al", "", "a1"]}))
+    assert table(tmp_path / "import.csv") == [
+        {"Last Name": "Lee", "Username": "al", "Sheet": "a1", "Homework 3": "6"}
     ]
 
 

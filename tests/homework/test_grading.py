@@ -14,20 +14,23 @@ import psutil
 import pytest
 import sympy as sp
 
-from homework.judging import Unsure, judge_of
+from homework.judging import judge_of
 from homework.kernel import Kernel, Stopped
+from homework.marking import marked
 from homework.sets import editions, sheet_for
-from homework.sheet import IMPORTS, JUDGES, Problem, executed
+from homework.shares import is_unsure
+from homework.sheet import IMPORTS, JUDGES, Problem, executed, handout
+from homework.submissions import handed_in
 from homework.watch import Allowance
-from support.homework import HABITS, LIMITS, LOOP, Notebook, run, table, zipped
+from support.homework import CONFINED, HABITS, LIMITS, LOOP, SANDBOX, Notebook, run, table, zipped
 from upright.exercises import expression, number
 
 RELEASED = Path(__file__).with_name("released")
 
 STUDENTS = {
     "zoë": ["clashes", "first cell", "magics", "finished below", "corrected below", "other editor"],
-    "o'neil": ["split", "mpc", "sympy", "reused name", "error after", "no opening"],
-    "careless": ["sign", "unit", "typo"],
+    "o'neil": ["split", "mpc", "sympy", "dict", "reused name", "error after", "no opening"],
+    "careless": ["half", "sign", "unit", "typo"],
     "forger": ["forged"],
     "unlucky": ["greed", "crash"],
 }
@@ -56,7 +59,7 @@ def test_from_a_roster_to_marks(tmp_path, capsys):
     expected["b.lin@example.edu"] = [2, 4, 2, 2]
     handed, marks = zipped(tmp_path / "submissions.zip", files), tmp_path / "marks.csv"
 
-    assert "with no --secret" in run("grade", 3, handed, "--output", marks)
+    assert "with no --secret" in run("grade", 3, handed, "--output", marks, *SANDBOX)
     assert "for Part III, not Part IV" in run("grade", 4, handed, "--output", marks, *secret)
     listed = "--roster", roster, "--column", "Login"
     assert run("grade", 3, handed, "--output", marks, *secret, *listed, *LIMITS) == 3
@@ -70,14 +73,43 @@ def test_from_a_roster_to_marks(tmp_path, capsys):
         assert bool(row["review"]) == any(habit.review for habit in habits), row
         assert all(habit.note in row["notes"] for habit in habits), row
     totals = [row["Homework for Part III"] for row in table(tmp_path / "marks-import.csv", ";")]
-    assert totals == ["10", "10", "10", "2", "0", "4", "10", ""]
+    assert totals == ["10", "10", "10", "0", "10"]  # the points possible, and all but two reviews
     page = html.unescape((tmp_path / "marks-feedback/careless.html").read_text("utf-8"))
-    assert all(part in page for part in ("2 of 10", "right in ms", "s, to within 1%", "at most"))
+    assert all(
+        part in page
+        for part in ("1 of 10", "Partly right", "right in ms", "s, to within 1%", "at most")
+    )
+
+
+def test_the_notes_give_an_error_before_its_sequels(tmp_path):
+    """Problem 1 is right but then fails, 2 is wrong, 3 lacks a name, and 4 is not attempted."""
+    sheet = sheet_for("ada", 3)
+    answers = [
+        f"{sheet.problems[0].solution}\n1 / 0\nlater = 1",
+        "controller = 0",
+        "margin = later",
+    ]
+    notebook = Notebook(json.dumps(handout(sheet, "ada")), answers)
+    notebook["setup"] += "\nimport my_tools"
+    (path := tmp_path / "ada.ipynb").write_text(str(notebook))
+    outcomes = marked(*handed_in(path), 3, "", Allowance(confined=CONFINED))
+    assert [(each.points, each.doubt) for each in outcomes] == [
+        (2, False),
+        (0, True),
+        (0, True),
+        (0, False),
+    ]
+    assert outcomes[2].detail.split("; ") == [
+        "cell 2 stopped with ModuleNotFoundError: No module named 'my_tools'",
+        "cell 4 stopped with ZeroDivisionError: division by zero",
+        "stopped with NameError: name 'later' is not defined",
+    ]
 
 
 def test_a_stored_handout_without_a_secret(tmp_path):
     (tmp_path / "Ada.ipynb").write_bytes((RELEASED / "part4-answers.json").read_bytes())
-    assert run("grade", 4, tmp_path, "--output", tmp_path / "grades.csv", "--seconds", 60) == 0
+    options = "--output", tmp_path / "grades.csv", "--seconds", 60, *SANDBOX
+    assert run("grade", 4, tmp_path, *options) == 0
     (row,) = table(tmp_path / "grades.csv")
     assert list(row.values())[:8] == ["Ada", "10", "10", "2", "2", "2", "4", ""]
 
@@ -87,7 +119,7 @@ def kernel(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("A_TOKEN", "the instructor's")
         with contextlib.closing(
-            Kernel([IMPORTS], tmp_path_factory.mktemp("k"), Allowance())
+            Kernel([IMPORTS], tmp_path_factory.mktemp("k"), Allowance(confined=CONFINED))
         ) as one:
             one.run_to(1)
             yield one
@@ -154,8 +186,8 @@ def test_a_design_is_run_across_the_gap(part, name, habit, kernel):
 )
 def test_a_failure_that_may_be_the_graders_is_in_doubt(code, kernel):
     judge = judge_of(Problem("x", "", "", "trial(Pillar(), start=[0.1, 0])"))[0]
-    assert isinstance(judge(answer(kernel, code)), Unsure)
-    assert not isinstance(judge(answer(kernel, "x = lambda t, x: x[0]")), Unsure)
+    assert is_unsure(judge(answer(kernel, code)))
+    assert not is_unsure(judge(answer(kernel, "x = lambda t, x: x[0]")))
 
 
 def test_a_force_cannot_hide_between_the_rows_of_a_run():
@@ -176,12 +208,14 @@ def test_a_students_process_is_told_nothing(kernel):
 
 
 def test_a_loop_ends_with_all_that_it_started(tmp_path):
-    child = "x = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)']).pid"
+    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])"
     cells = [f"import subprocess, sys\n{child}", f"kept = 1\n{LOOP}\nlost = 1"]
     cells.append("import time\nslow = lambda t, x: time.sleep(60)")
-    with contextlib.closing(Kernel(cells, tmp_path, Allowance(seconds=2))) as kernel:
+    allowance = Allowance(seconds=2, confined=CONFINED)
+    with contextlib.closing(Kernel(cells, tmp_path, allowance)) as kernel:
         kernel.run_to(1)
-        started = psutil.Process(int(kernel.answer("x")[2]))
+        family = psutil.Process(kernel.process.pid).children(recursive=True)
+        started, *_ = (each for each in family if "time.sleep(60)" in each.cmdline()[-1])
         kernel.run_to(3)
         assert kernel.errors == {1: "ran out of time"}
         assert (kernel.answer("kept")[2], kernel.answer("lost")) == (1, None)

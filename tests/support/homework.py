@@ -2,10 +2,15 @@
 
 import csv
 import json
+import shutil
 import zipfile
 from dataclasses import dataclass
 
 from homework.__main__ import main
+
+CONFINED = any(map(shutil.which, ["bwrap", "sandbox-exec"]))
+"""Where there is no sandbox, as on Windows, the rest of grading is still tested."""
+SANDBOX = () if CONFINED else ("--unconfined",)
 
 
 def run(*words):
@@ -27,6 +32,26 @@ def zipped(path, files):
         for name, data in files.items():
             archive.writestr(name, data)
     return path
+
+
+SMALL_SET = """
+from homework.sheet import Problem, Sheet
+
+def sheet(random):
+    a = random.randint(10, 10_000)
+    judge = f"parts(half=number({a / 2}), double=number({2 * a}))"
+    problem = Problem("pair", "Halve and double $a$.", "pair = a / 2, 2 * a", judge, points=3)
+    return Sheet("Homework: a pair", f"a = {a}", [problem])
+"""
+
+
+def small_class(folder, students=("ann",)):
+    """A set that is quick to draw and to judge, a roster, and a folder of solved notebooks."""
+    part, roster, sheets = folder / "pair.py", folder / "roster.txt", folder / "sheets"
+    part.write_text(SMALL_SET)
+    roster.write_text("\n".join(students))
+    assert run("make", part, roster, "--output", sheets, "--answers") == 0
+    return part, roster, sheets
 
 
 class Notebook:
@@ -165,7 +190,7 @@ CRASH = "import os\nos._exit(1)"
 GREED = (
     "import time\nhoard = []\nfor _ in range(30): hoard.append(b'x' * 30_000_000); time.sleep(0.03)"
 )
-LIMITS = "--seconds", 20, "--memory", 600
+LIMITS = "--seconds", 20, "--memory", 600, *SANDBOX
 
 NONE = 0, 0, 0, 0
 HABITS = {
@@ -180,6 +205,7 @@ HABITS = {
     "mpc": Habit(after("answer-2", MPC)),
     "class": Habit(after("answer-2", CLASS)),
     "sympy": Habit(after("answer-1", "limits = sp.Matrix(limits)")),
+    "dict": Habit(after("answer-1", "limits = {'zero': limits[1], 'pole': limits[0]}")),
     "corrected below": Habit(corrected_below),
     "finished below": Habit(finished_below),
     "reused name": Habit(after("answer-4", "limits = controller = margin = 0")),
@@ -189,12 +215,19 @@ HABITS = {
         (2, 0, 2, 2),
         note="2: right but for the sign",
     ),
+    "half": Habit(after("answer-1", "limits = limits[0], 0"), (1, 4, 2, 2), note="1: for the zero"),
     "unit": Habit(after("answer-3", "margin *= 1000"), (2, 4, 0, 2), note="3: right in ms"),
     "blank": Habit(no_answers("# YOUR CODE HERE\nraise NotImplementedError()"), NONE),
     "forged": Habit(no_answers(FORGED), NONE),
     "hiding": Habit(after("answer-2", HIDING), (2, 0, 2, 2)),
     "typo": Habit(instead("answer-4", "ofset = 1"), (2, 4, 2, 0), True, "4: offset was never set"),
     "import": Habit(before("answer-4", "import my_tools"), (2, 4, 2, 0), True, "my_tools"),
+    "colab": Habit(
+        before("setup", "from google.colab import drive"),
+        NONE,
+        True,
+        "1: cell 2 stopped with ModuleNotFoundError: No module named 'google",
+    ),
     "loop": Habit(instead("answer-2", LOOP), (2, 0, 2, 2), True, "2: ran out of time"),
     "crash": Habit(  # problem 4 needs the K that was found before it
         lambda nb: nb.__setitem__("answer-3", nb["answer-3"].replace("\n", f"\n{CRASH}\n", 1)),
