@@ -20,10 +20,12 @@ import hashlib
 import http.server
 import io
 import os
+import platform
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import threading
 import time
 import webbrowser
@@ -38,8 +40,17 @@ SITE = ROOT / "_build" / "html"
 DRAFT = ROOT / "_build" / "draft"  # the first page alone, made while the rest is built
 OLDEST: tuple[int, int] = (3, 11)  # Upright needs Python 3.11 or newer.
 NEWEST = (3, 15)  # requirements.txt has wheels for each Python up to this one
+NUMBA = {  # where it has wheels, and from which Python to which
+    ("linux", "x86_64"): (OLDEST, NEWEST),
+    ("linux", "aarch64"): (OLDEST, NEWEST),
+    ("win32", "amd64"): (OLDEST, NEWEST),
+    ("win32", "arm64"): ((3, 14), NEWEST),
+    ("darwin", "arm64"): (OLDEST, NEWEST),
+    ("darwin", "x86_64"): (OLDEST, (3, 13)),
+}
 PORT = 8000
 BUILT = "UPRIGHT_BUILT"  # tells the tests that the site is fresh
+FIRST_RUN = "import upright as up; up.simulate(up.Rod(), None, duration=0.1)"
 
 WAITING = b"""<!doctype html><html lang="en"><meta charset="utf-8"><title>Not ready yet</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
@@ -100,6 +111,18 @@ def fits() -> bool:
     return here and same and PYTHON.exists()
 
 
+def require_wheel() -> None:
+    """Without one, pip would try to build Numba, and fail with pages of a compiler's errors."""
+    # On Windows the machine may be Arm while this Python is not.
+    machine = sysconfig.get_platform()[4:] if os.name == "nt" else platform.machine()
+    pythons = NUMBA.get((sys.platform, machine))
+    missing = "Upright needs Numba, which is not built for"
+    if not pythons or sys.maxsize < 2**32:
+        sys.exit(f"{missing} this system, so use a 64-bit Python on Linux, Windows or macOS.")
+    if not pythons[0] <= sys.version_info[:2] <= pythons[1]:
+        sys.exit(f"{missing} this Python on {machine}, so run this with Python 3.{pythons[1][1]}.")
+
+
 def install() -> None:
     """Make .venv and fill it, unless it was finished for these requirements, folder and Python."""
     files = [ROOT / "requirements.txt", *ROOT.glob("pyproject.toml"), *ROOT.glob("upright-*.whl")]
@@ -110,6 +133,7 @@ def install() -> None:
         if stamp.read_text(encoding="utf-8") == wanted:
             return
         stamp.unlink()
+    require_wheel()
     uv = shutil.which("uv")
     if not kept and VENV.exists():
         say("The folder has moved, or this is another Python, so .venv is made anew.")
@@ -123,6 +147,8 @@ def install() -> None:
     pip_install("-r", "requirements.txt")
     for wheel in ROOT.glob("upright-*.whl"):  # a newer download may have the same version
         pip_install("--force-reinstall", "--no-deps", str(wheel))
+    say("Compiling the simulator, which takes some twenty seconds.")
+    subprocess.Popen([str(PYTHON), "-c", FIRST_RUN], cwd=ROOT).wait()  # or the first chapter would
     stamp.write_text(wanted, encoding="utf-8")
 
 

@@ -15,7 +15,7 @@ MODULES = {
     if ".ipynb_checkpoints" not in path.parts
 }
 
-PROTOCOLS = {"plants.plant", "plants.calls", "plants.linear", "feedback.controller"}
+PROTOCOLS = {"plants.plant", "plants.linear", "feedback.controller"}
 """All that the simulator may know of plants and controllers."""
 
 

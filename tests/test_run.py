@@ -103,6 +103,29 @@ def test_each_supported_python_has_one_pin_of_each_package():
         assert sorted(chosen) == sorted({pin.name for pin in pins})
 
 
+@pytest.mark.skipif(os.name == "nt", reason="there the machine is read from the build of Python")
+@pytest.mark.parametrize(
+    ("system", "machine", "minor", "said"),
+    [("linux", "armv7l", 11, "a 64-bit Python"), ("darwin", "x86_64", 14, r"with Python 3\.13")],
+)
+def test_a_machine_without_numba_gets_one_sentence(
+    commands, monkeypatch, system, machine, minor, said
+):
+    monkeypatch.setattr(run.platform, "machine", lambda: machine)
+    monkeypatch.setattr(
+        run, "sys", SimpleNamespace(**vars(sys) | {"platform": system, "version_info": (3, minor)})
+    )
+    with pytest.raises(SystemExit, match=f"^Upright needs Numba.*{said}"):
+        run.install()
+    assert not commands
+
+
+def test_the_simulator_is_compiled_as_part_of_installing(commands):
+    for _ in range(2):
+        run.install()
+    assert ["up.simulate(" in command for command in commands] == [False, False, True]
+
+
 def test_a_failed_installation_is_tried_again(commands):
     commands.append("fail")
     with pytest.raises(SystemExit):

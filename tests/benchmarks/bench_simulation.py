@@ -1,6 +1,7 @@
 """The simulator and the sweep, each beside its peer. docs/benchmarks.md gives the results."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -156,9 +157,9 @@ firm = up.lqr(cart.linearize(), 1, 1).K
 """
 
 
-def python(program, lib=run.ROOT / "lib", **settings):
+def python(program, lib=run.ROOT / "lib"):
     """The numbers that a program prints."""
-    environment = os.environ | {"PYTHONPATH": str(lib), "TQDM_DISABLE": "1"} | settings
+    environment = os.environ | {"PYTHONPATH": str(lib), "TQDM_DISABLE": "1"}
     printed = subprocess.check_output([sys.executable, "-c", program], env=environment)
     return np.array(printed.split(), dtype=float)
 
@@ -216,7 +217,9 @@ print(time.perf_counter() - began)
 
 
 def test_the_first_run(tmp_path):
-    installed, *later = (python(FIRST_RUN, NUMBA_CACHE_DIR=str(tmp_path))[0] for _ in range(4))
+    lib = tmp_path / "lib"
+    shutil.copytree(run.ROOT / "lib", lib, ignore=shutil.ignore_patterns("*.nb?"))
+    installed, *later = (python(FIRST_RUN, lib)[0] for _ in range(4))
     print(f"\nthe first run: {installed:.1f} s after installing, {min(later):.2f} s in a process")
     assert min(later) < 1.5
     assert installed < 20

@@ -11,7 +11,6 @@ from scipy.linalg import expm
 import upright as up
 from support.rods import BECKMAN
 
-
 ROD = up.Rod()
 
 
@@ -144,9 +143,7 @@ def test_computing_loads_no_widgets_and_no_sphinx():
     [(lambda v: 3 * np.sign(v), "own rates jump"), (lambda v: np.sqrt(v + 1) - 1, "not finite")],
 )
 @pytest.mark.parametrize("controller", [None, [[1, 0]], lambda t, x: 0.1])
-def test_trouble_in_the_plant_is_not_blamed_on_the_controller(
-    friction, said, controller
-):
+def test_trouble_in_the_plant_is_not_blamed_on_the_controller(friction, said, controller):
     class Sticky(up.Plant):
         state_names, input_names = ("phi", "phi'"), ("volts",)
 

@@ -70,7 +70,7 @@ class Function:
                 error.add_note(f"This was raised in {self.name}, at t = {arguments[0]:.6g} s.")
             raise
         numbers = _as_floats(answer)
-        if numbers is not None and len(numbers) == self.count:
+        if numbers is not None and numbers.size == self.count:
             if math.isfinite(sum(numbers.tolist())):
                 return numbers
             if not self.timed and not any(entry is None for entry in flattened(answer)):

@@ -73,7 +73,9 @@ class Recorder:
                 side = slot
             else:
                 continue
-            total = self.operation("add", self.operation("multiply", total, self.constant(1.5)), side)
+            total = self.operation(
+                "add", self.operation("multiply", total, self.constant(1.5)), side
+            )
         return total
 
     def needed(self, outputs: Sequence[int]) -> list[int]:

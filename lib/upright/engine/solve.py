@@ -28,11 +28,11 @@ WITH_FEEDBACK, WITHOUT_FEEDBACK = 1e-8, 1e-12
 end half a minute within 1e-6."""
 
 RESOLUTION = 0.01
-"""The longest step, s, where a narrow feature might hide, and the longest time between two looks
-at the events. The stages are at most half a step apart, so they see whatever lasts for half this."""
+"""The longest time between two looks at the events, s. It is the longest step too where a gust
+might hide. The stages are at most half a step apart, so they see one that lasts for half this."""
 
-GRADUAL_STRIDE = 25
-"""How many times longer a step may be where nothing can hide."""
+STRIDE, GRADUAL_STRIDE = 2, 25
+"""How many times longer a step may be where only a bump might hide, and where nothing can."""
 
 FEWEST_STEPS, MOST_STEPS = 100, 100_000
 """The resolution gives way to these, in a very short run or a very long one."""
@@ -184,19 +184,27 @@ class Solver:
 
 def _settings(system: System) -> Settings:
     resolution = min(max(RESOLUTION, system.duration / MOST_STEPS), system.duration / FEWEST_STEPS)
-    # Where a feature might hide, each row is the end of a step, so what a row shows has acted.
+    fine = min(resolution, system.row_spacing)
+    # Where a gust might hide, each row is the end of a step, so what a row shows has acted.
     grid = system.row_spacing / math.ceil(system.row_spacing / resolution - 1e-9)
-    # Errors are judged less surely where a call hides its switches, or a delay reads between steps.
-    doubtful = not system.gradual or (system.delay and not system.sample_time)
-    # And feedback leaves some of them, which add up over a long run.
-    tightening = 10 if doubtful else min(max(system.duration / 10, 1), 10)
     return Settings(
-        tolerance=WITH_FEEDBACK / tightening if system.feedback else WITHOUT_FEEDBACK,
+        tolerance=_tolerance(system),
         tolerance_once_cut=WITHOUT_FEEDBACK,
         resolution=resolution,
-        max_step=GRADUAL_STRIDE * resolution,
-        grid=math.inf if system.gradual else grid,
+        max_step=GRADUAL_STRIDE * resolution if system.gradual_in_state else STRIDE * fine,
+        grid=math.inf if system.gradual_in_time else grid,
     )
+
+
+def _tolerance(system: System) -> float:
+    if not system.feedback:
+        return WITHOUT_FEEDBACK
+    # Errors are judged less surely where a call hides its switches, or a delay reads between steps.
+    gradual = system.gradual_in_state and system.gradual_in_time
+    if not gradual or (system.delay and not system.sample_time):
+        return WITH_FEEDBACK / 10
+    # Feedback leaves some errors alone, and beyond ten seconds those add up to too much.
+    return WITH_FEEDBACK / min(max(system.duration / 10, 1), 10)
 
 
 def _history(size: int, delay: float) -> dense.History:

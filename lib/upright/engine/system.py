@@ -80,8 +80,10 @@ class System:
     unsent: Array
     """`Moment.arrived`, until the first sample arrives."""
 
-    gradual: bool
-    """Whether it is known that no narrow feature hides in the rates."""
+    gradual_in_state: bool
+    """Whether it is known that no narrow feature of the state, such as a bump, is in the rates."""
+    gradual_in_time: bool
+    """The same for a brief one, such as a gust."""
     feedback: bool
     """Whether errors are corrected, until the loop is cut. If not, they must be smaller."""
 

@@ -74,13 +74,20 @@ def _operator(name: str, reflected: bool) -> Callable[[Tracer, Any], Any]:
         recorder, kind = tracer.recorder, type(other)
         if recorder.open and not tracer.boolean and kind in (Tracer, float, int, np.float64):
             slots = tracer.slot, slot_of(other, recorder)
-            return Tracer(recorder, recorder.operation(name, *(slots[::-1] if reflected else slots)))
+            return Tracer(
+                recorder, recorder.operation(name, *(slots[::-1] if reflected else slots))
+            )
         return ufunc(other, tracer) if reflected else ufunc(tracer, other)
 
     return operator
 
 
-for _short, _name in {"add": "add", "sub": "subtract", "mul": "multiply", "truediv": "divide"}.items():
+for _short, _name in {
+    "add": "add",
+    "sub": "subtract",
+    "mul": "multiply",
+    "truediv": "divide",
+}.items():
     setattr(Tracer, f"__{_short}__", _operator(_name, reflected=False))
     setattr(Tracer, f"__r{_short}__", _operator(_name, reflected=True))
 for _name in "bool", "float", "int", "round", "hash", "repr", "str", "format", "reduce_ex":

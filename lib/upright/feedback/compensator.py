@@ -109,7 +109,9 @@ def _cascade(
             "target(s) to set"
         )
     try:
-        control.common_timebase(*(each.dt if each.nstates else None for each in (outer, inner.system)))
+        control.common_timebase(
+            *(each.dt if each.nstates else None for each in (outer, inner.system))
+        )
     except ValueError:
         raise ValueError(
             f"the loops must both be continuous or share one period, but have dt = {outer.dt} and "

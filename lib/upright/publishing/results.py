@@ -58,6 +58,6 @@ def is_live(output: Any) -> bool:
 
 def _is_input(path: Path) -> bool:
     """Code and data that a notebook may read. What only the browser runs changes no result."""
-    aside = path.name.startswith(".") or path.parent.name == ".ipynb_checkpoints"
-    inert = path.suffix in (".ipynb", ".md", ".pyc", ".js", ".ts", ".css")
+    aside = path.name.startswith(".") or path.parent.name in (".ipynb_checkpoints", "__pycache__")
+    inert = path.suffix in (".ipynb", ".md", ".js", ".ts", ".css")
     return path.is_file() and not aside and not inert

@@ -65,7 +65,9 @@ class Experiment:
         elif sensor.exact:
             refuse_beyond(MAX_PERIODS, self.duration, "delay", delay or math.inf)
         else:
-            raise arguments.refusal("sample_time", None, "given, since noise comes with each sample")
+            raise arguments.refusal(
+                "sample_time", None, "given, since noise comes with each sample"
+            )
 
         self.sample_time, self.kicks, self.step = sample_time, kicks, step
         self.samples = math.ceil(self.duration / sample_time - 1e-9) if sample_time else 0
@@ -109,12 +111,13 @@ class Experiment:
         breakpoints = np.unique([*np.add.outer(jumps, trips * loop.delay).flat, loop.delay])
         kicked = pushes(self.kicks, breakpoints, len(loop.idle))
 
-        # Between samples, only the plant, the wind and a memory that flows are at work.
-        at_work = [loop.motion, loop.wind, loop.law.rates]
+        # What is at work between breakpoints. A function of the time may read the state too.
+        of_state, of_time = [loop.motion], [loop.wind, loop.law.rates]
         if not self.sample_time:
-            at_work += [loop.law.command, *loop.sensor.functions]
-        elif loop.law.rates:
-            at_work.append(loop.sensor.aim)
+            of_state += loop.sensor.views
+            of_time.append(loop.law.command)
+        if not self.sample_time or loop.law.rates:
+            of_time.append(loop.sensor.aim)
         return System(
             rates=loop.rates,
             sample=loop.sample if isinstance(loop, SampledLoop) else None,
@@ -129,7 +132,8 @@ class Experiment:
             forcing=np.column_stack([kicked, breakpoints >= loop.delay]),
             noise=self.noise,
             unsent=loop.idle,
-            gradual=all(function.gradual for function in at_work if function),
+            gradual_in_state=all(function.gradual for function in of_state),
+            gradual_in_time=all(function.gradual for function in of_time if function),
             feedback=loop.law.is_feedback,
         )
 

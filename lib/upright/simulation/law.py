@@ -55,7 +55,9 @@ class Law:
         """The memory at t = 0."""
         answer = self.controller.start(self.plant, x.copy())
         count = len(flattened(np.asarray(answer, dtype=object)))
-        check = Function("the controller's start", lambda t: answer, count, timed=True, recorded=False)
+        check = Function(
+            "the controller's start", lambda t: answer, count, timed=True, recorded=False
+        )
         return check.call(0.0)
 
     def _logged(self, t: float, x: Array, memory: Array) -> Any:

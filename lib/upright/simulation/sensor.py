@@ -95,7 +95,7 @@ class Sensor:
         self._count = self._sizes("noise.resolution", resolution)
         self._seed = arguments.seed(noise.seed)
         self.exact = not (self._sd.any() or self._count.any())
-        self.functions = [each for each in (self._view, self._others, self.aim) if each]
+        self.views = [each for each in (self._view, self._others) if each]
 
     def _sizes(self, name: str, given: Any) -> Array:
         sizes = arguments.vector(
@@ -118,7 +118,9 @@ class Sensor:
             reading = np.concatenate([reading, self._others(state)])
         if noise is not None and not self.exact:
             reading, counted = reading + noise, self._count > 0
-            reading[counted] = np.rint(reading[counted] / self._count[counted]) * self._count[counted]
+            reading[counted] = (
+                np.rint(reading[counted] / self._count[counted]) * self._count[counted]
+            )
         return reading
 
     def error(self, t: float, reading: Array) -> Array:
@@ -145,7 +147,9 @@ def _signals(plant: Plant, state: Array, names: Sequence[str]) -> Function:
     none = np.zeros(len(plant.input_names))
 
     def signals(state: Array, force: Array = none) -> list[Any]:
-        named = plant.signals(state, force.copy()) | dict(zip(plant.state_names, state, strict=True))
+        named = plant.signals(state, force.copy()) | dict(
+            zip(plant.state_names, state, strict=True)
+        )
         known = list(dict.fromkeys([*named, *plant.linear_names]))
         return [named[known[i]] for i in arguments.places("measures", names, known)]
 

@@ -72,8 +72,8 @@ def simulate(
         noise: Added to each measurement, which it may also round. It needs a `sample_time`.
         target: Subtracted from each measurement: a state such as {"x": 1.0}, or a function of
             time that returns one. An angle that wraps goes to it the short way round.
-        step: The time between recorded rows. However long it is, the solver sees whatever lasts
-            for 5 ms, such as a gust or a bump. For anything briefer, shorten it or use a `Kick`.
+        step: The time between recorded rows. However long it is, the solver sees a gust of 5 ms,
+            and a bump that is crossed in 10 ms. For anything briefer, shorten it or use a `Kick`.
 
     >>> import upright as up
     >>> rod = up.Rod()

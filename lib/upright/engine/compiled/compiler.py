@@ -1,6 +1,7 @@
 """How this folder is compiled, and how the result is kept for the next process."""
 
 import hashlib
+import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -44,6 +45,7 @@ def entry_point(function: F) -> F:
     function.__qualname__ += f"_{digest[:12]}"
     try:
         dispatcher = numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
+        _adopt(here / "__pycache__", Path(dispatcher.stats.cache_path), function.__qualname__)
     except RuntimeError:  # there is no folder that it may write to
         dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     first_call = threading.Lock()
@@ -52,8 +54,19 @@ def entry_point(function: F) -> F:
         with first_call:
             if not dispatcher.signatures:
                 # Our loops are short. Unrolled and vectorised, they run and compile more slowly.
-                with mock.patch.multiple(numba.config, LOOP_VECTORIZE=0, OPT=type(numba.config.OPT)(1)):
+                with mock.patch.multiple(
+                    numba.config, LOOP_VECTORIZE=0, OPT=type(numba.config.OPT)(1)
+                ):
                     dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return dispatcher(*arguments)
 
     return cast(F, call)
+
+
+def _adopt(installed: Path, cache: Path, name: str) -> None:
+    """Numba reads no cache that it cannot write to. In a sandbox, give it a copy of the install's."""
+    for file in sorted(installed.glob(f"*.{name}-*.nb[ci]")):  # the code, and then its index
+        if not (cache / file.name).exists():
+            part = cache / f"{os.getpid()}.part"
+            part.write_bytes(file.read_bytes())
+            part.replace(cache / file.name)
