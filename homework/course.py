@@ -99,7 +99,7 @@ def _record(row: Row, attempts: list[Work], marks: dict[Work, list[Outcome]]) ->
     *earlier, row.work = attempts
     row.outcomes = marks[row.work]
     for i, outcome in enumerate(row.outcomes, 1):
-        if not outcome.right:
+        if outcome.doubt or not outcome.right:
             row.notes.append(f"{i}: {' '.join(outcome.detail.split()).rstrip('.')[:600]}.")
             row.look |= outcome.doubt
     for work in earlier:

@@ -3,15 +3,15 @@
 import contextlib
 import re
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from homework.judging import judge_of
 from homework.kernel import Kernel, Raised, Stopped
 from homework.sets import Part, editions
 from homework.shares import is_unsure, share_of
 from homework.sheet import Problem, Sheet
+from homework.stated import as_stated, judge_as_stated, squeezed
 from homework.submissions import Cell, Work
 from homework.watch import Allowance
 from upright.exercises import Judge
@@ -56,8 +56,9 @@ def marked(work: Work, part: Part, secret: str, allowance: Allowance) -> list[Ou
     An answer that is missing or wrong there is taken again if it has changed by the end of its
     problem, or of the notebook.
     """
-    text = _squeezed("".join(cell.source for cell in work.cells))
-    sheet = _sheet_of(work, text, part, secret)
+    text = squeezed("".join(cell.source for cell in work.cells))
+    drawn = _sheet_of(work, text, part, secret)
+    sheet = replace(drawn, problems=[as_stated(problem, text) for problem in drawn.problems])
     sections = _sections(work.cells, sheet)
     printed = [_printed(work.cells, i, p, sections[i]) for i, p in enumerate(sheet.problems)]
     moments = {(at + 1, i) for i, at in enumerate(printed) if at is not None}
@@ -65,9 +66,9 @@ def marked(work: Work, part: Part, secret: str, allowance: Allowance) -> list[Ou
 
     idle = {"", "raiseNotImplementedError()", *(f"print({p.name})" for p in sheet.problems)}
     code = [
-        c.source if c.runs and _squeezed(_bare(c.source)) not in idle else "" for c in work.cells
+        c.source if c.runs and squeezed(_bare(c.source)) not in idle else "" for c in work.cells
     ]
-    judges, wanted = zip(*map(judge_of, sheet.problems), strict=True)
+    judges, wanted = zip(*map(judge_as_stated, sheet.problems, drawn.problems), strict=True)
     outcomes = list(map(Outcome, sheet.problems, wanted))
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
@@ -99,7 +100,7 @@ def marked(work: Work, part: Part, secret: str, allowance: Allowance) -> list[Ou
         doubts = [errors[at] for at in own if at in errors]
         if not (found or doubts):
             doubts.append(f"{name} was never set")
-        elif not (_squeezed(outcome.problem.question) in text and _has_setup(sheet, text)):
+        elif not (squeezed(outcome.problem.question) in text and _has_setup(sheet, text)):
             doubts.append("the notebook's question or first cell is not the sheet's")
         outcome.doubt |= bool(doubts) or any(at in opening for at in errors)
         if outcome.doubt:
@@ -140,14 +141,14 @@ def _sheet_of(work: Work, text: str, part: Part, secret: str) -> Sheet:
     for sheet in editions(work.student, part, secret):
         if not (sheet.code in text + work.metadata or _has_setup(sheet, text)):
             raise OtherNumbers
-        found.append((sum(_squeezed(p.question) not in text for p in sheet.problems), sheet))
+        found.append((sum(squeezed(p.question) not in text for p in sheet.problems), sheet))
         if not found[-1][0]:
             break
     return min(found, key=lambda each: each[0])[1]
 
 
 def _has_setup(sheet: Sheet, text: str) -> bool:
-    return all(_squeezed(line) in text for line in _bare(sheet.setup).splitlines())
+    return all(squeezed(line) in text for line in _bare(sheet.setup).splitlines())
 
 
 def _sections(cells: list[Cell], sheet: Sheet) -> list[range]:
@@ -172,8 +173,3 @@ def _printed(cells: list[Cell], i: int, problem: Problem, section: range) -> int
 
 def _bare(code: str) -> str:
     return re.sub(r"(?m)^ *#.*", "", code)
-
-
-def _squeezed(text: str) -> str:
-    """The same, whatever a formatter has done to its spaces and quotation marks."""
-    return "".join(text.replace('"', "'").split())

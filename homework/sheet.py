@@ -38,6 +38,8 @@ class Problem:
     """Code for each answer that must not do, such as the book's own. `verify` tries them."""
     tuned: bool = False
     """Whether it is a design, so that even a neighbour's code, run on this machine, must fail."""
+    measured: tuple[tuple[str, str], ...] = ()
+    """For each limit that round-off can move, what precedes it in the question and the judge."""
 
     @property
     def test(self) -> str:

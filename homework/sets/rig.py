@@ -147,6 +147,8 @@ def sheet(random: RandomState) -> Sheet:
                 given=numbers + loop + ROTARY,
                 usual=("controller = up.lqr(rotary.linearize(), 1, 1).K", _observer(3)),
                 tuned=True,
+                # Between an encoder's counts the pendulum falls freely, so the run is chaotic.
+                measured=(("From ", "run.time >= "), ("more than ", "['alpha']).max()), ")),
             ),
         ],
     )

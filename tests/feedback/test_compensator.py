@@ -85,3 +85,11 @@ DISCRETE = up.Compensator(control.c2d(LEAD, 0.01), "theta")
 def test_a_mistake_is_named(mistake, said):
     with pytest.raises(ValueError, match=said):
         mistake()
+
+
+@pytest.mark.parametrize("periods", [(9 * 1e-3, 0.009), (True, 0.009), (0.009, True)])
+def test_a_cascades_loops_share_a_period_however_it_was_worked_out(periods):
+    outer, inner = (control.tf([1, 0], [1, -0.5], dt) for dt in periods)
+    cascade = up.Compensator(outer, "x", drives=up.Compensator(inner, "alpha", "fx"))
+    assert cascade.system.dt == pytest.approx(0.009)
+    assert up.simulate(ROD, cascade, duration=0.1, sample_time=0.009).fell_at is None

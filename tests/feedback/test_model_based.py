@@ -157,3 +157,16 @@ def test_a_subclass_with_its_own_equations_still_reaches_its_target():
     lqg = Clipped(PLANE, K, control.place(PLANE.A.T, PLANE.C.T, [-10, -12, -14, -16]).T)
     assert up.simulate(PLANE, lqg, target={"x": 0.2})["x"][-1] == pytest.approx(0.2, abs=1e-3)
     assert lqg.calls
+
+
+@pytest.mark.parametrize("method", ["start", "command", "rates", "update"])
+@pytest.mark.parametrize("period", [None, 0.01])
+def test_an_override_that_changes_nothing_changes_nothing(method, period):
+    model = PILLAR.linearize().sample(period) if period else PILLAR.linearize()
+    plain = observing(model, (0.8, 0.7) if period else (-20, -25))
+    if method == "update" and not period:
+        method = "command"  # an update of its own would need samples
+    own = {method: lambda self, *given: getattr(up.Observer, method)(self, *given)}
+    same = type("Same", (up.Observer,), own)(model, plain.K, plain.L)
+    options = {"duration": 1, "target": lambda t: [0.2 * (t > 0.3), 0], "sample_time": period}
+    assert_allclose(*(up.simulate(PILLAR, c, **options).state for c in (same, plain)), atol=1e-9)

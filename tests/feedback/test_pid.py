@@ -139,3 +139,13 @@ def test_a_stable_plant_that_first_goes_the_wrong_way_reaches_its_target():
     plant = control.tf([-1, 2], [1, 3, 2], outputs="y")
     run = up.simulate(plant, up.PID(0.2, 0.3, lean="y"), duration=40, target={"y": 1})
     assert run["y"][-1] == pytest.approx(1, abs=1e-5)
+
+
+def test_it_may_be_part_of_a_controller_of_ones_own():
+    pid = up.PID(15, 16, 2)
+
+    class Around(up.Controller):
+        start, command, rates = pid.start, pid.command, pid.rates
+
+    own, plain = (up.simulate(PILLAR, c, [0.2, 0], 1) for c in (Around(), up.PID(15, 16, 2)))
+    assert_allclose(own.state, plain.state)

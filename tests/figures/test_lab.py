@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 import upright as up
 from support.rods import REFERENCE, both_axes
 from upright.figures.cells import parts
-from upright.figures.lab import PRESETS
+from upright.figures.lab import PRESETS, SLIDERS
 from upright.figures.live import VIEW
 
 
@@ -79,3 +79,23 @@ def test_a_lab_whose_widgets_were_closed_makes_new_ones_where_they_stood():
     assert all(part.comm is not None for part in parts(lab.widget()))
     lab.sliders["mass"].value = 2
     assert (lab.sliders["length"].value, lab.values["mass"]) == (3, 2)
+
+
+def corner(name, high):
+    slider = SLIDERS[name]
+    if name == "force_limit":
+        return slider.options[-1 if high else 0]
+    return slider.high if high else 0.01 if name == "gravity" else slider.low
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_it_runs_at_the_corners_of_the_sliders(seed):
+    """Half have the least gravity and mass, where the Riccati equation is hardest."""
+    highs = dict(zip(SLIDERS, np.random.default_rng(seed).integers(2, size=12), strict=True))
+    if seed % 2:
+        highs |= {"gravity": 0, "length": 1, "mass": 0, "base_mass": 0, "q_position": 1, "r": 0}
+    lab = up.RodLab(**{name: corner(name, high) for name, high in highs.items()})
+    run = lab.run()
+    assert run.time[-1] == (run.fell_at or 30)
+    # The optimal gain on the position is −√(q/r), whatever the rod.
+    assert lab.gains[0, 0] == pytest.approx(-np.sqrt(lab.values["q_position"] / lab.values["r"]))

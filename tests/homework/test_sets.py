@@ -1,5 +1,7 @@
 """The problems: that they are sound, and that handouts already made keep their numbers."""
 
+import csv
+import json
 import re
 from pathlib import Path
 
@@ -9,7 +11,9 @@ import pytest
 import run as script
 from homework.judging import judge_of
 from homework.sets import SETS, editions, sheet_for
-from homework.sheet import IMPORTS, executed, handout
+from homework.shares import is_unsure, share_of
+from homework.sheet import IMPORTS, Problem, executed, handout
+from homework.stated import as_stated, judge_as_stated
 from support.homework import Notebook, run
 
 RELEASED = Path(__file__).with_name("released")
@@ -73,6 +77,39 @@ def test_the_newest_draws_stay_as_they_were_handed_out(part, code, limits):
     sheet = sheet_for("ada", part)
     (design,) = (problem for problem in sheet.problems if problem.tuned)
     assert (sheet.code, " ".join(re.findall(r"\d+\.\d+", design.question))) == (code, limits)
+
+
+@pytest.mark.parametrize("part", [3, 4, 7])
+def test_a_classs_numbers_are_those_of_commit_7b353fe(part):
+    """pinned.json has every decimal in the questions, by Part, student and edition."""
+    pinned = json.loads(Path(__file__).with_name("pinned.json").read_text("utf-8"))
+    for student in (f"s{n}" for n in range(8)):
+        for edition, sheet in enumerate(editions(student, part)):
+            questions = " ".join(problem.question for problem in sheet.problems)
+            assert (
+                re.findall(r"\d+\.\d+", questions) == pinned[f"{part} {student} {edition}"].split()
+            )
+
+
+@pytest.mark.parametrize(("deadline", "points", "review"), [("6.78", "10", ""), ("0.5", "6", "")])
+def test_a_limit_from_a_chaotic_run_is_the_one_handed_out(deadline, points, review, tmp_path):
+    """Commit 7b353fe made this handout. Its own deadline was 3.33 s with another BLAS."""
+    text = Path(__file__).with_name("part8-s33.json").read_text("utf-8")
+    assert "From 6.78 s" in text
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/s33.ipynb").write_text(text.replace("From 6.78", f"From {deadline}"), "utf-8")
+    run("grade", 8, tmp_path / "in", "--output", tmp_path / "marks.csv")
+    (row,) = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
+    assert (row["total"], row["review"]) == (points, review)
+    assert f"From {deadline} s" in next((tmp_path / "marks-feedback").iterdir()).read_text("utf-8")
+
+
+def test_a_mark_that_rests_on_a_changed_limit_is_reviewed():
+    drawn = Problem("x", "Below 1.5 m.", "", "lambda x: Verdict(x < 1.5)", measured=(("w ", "< "),))
+    judge, _ = judge_as_stated(as_stated(drawn, "Setx.Below2.5m."), drawn)
+    found = [(share_of(verdict), is_unsure(verdict)) for verdict in map(judge, (1, 2, 3))]
+    assert found == [(1, False), (1, True), (0, False)]
+    assert as_stated(drawn, "Above2.5m.") == drawn
 
 
 def test_a_draw_depends_on_the_identifier_and_the_secret_alone():

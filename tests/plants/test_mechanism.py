@@ -3,6 +3,7 @@ import pytest
 import sympy as sp
 from numpy.testing import assert_allclose
 from scipy.integrate import solve_ivp
+from sympy.physics import units
 from sympy.physics.mechanics import dynamicsymbols
 
 import upright as up
@@ -114,6 +115,16 @@ TWO = {"coordinates": [q, p], "forces": [u, 0]}
         ({"inputs": []}, "inputs must be"),
         ({"inputs": [u, u]}, "all different"),
         ({"parameters": {m: "heavy"}}, "m must be a finite number"),
+        ({"lagrangian": q.diff() ** 2 - sp.Heaviside(q - 0.5)}, "jumps where its Heaviside"),
+        ({"lagrangian": q.diff() ** 2 - sp.Mod(q, 1)}, "jumps where its Mod"),
+        ({"lagrangian": q.diff() ** 2 - sp.Piecewise((1, q > 1e-6), (0, True))}, "jumps"),
+        ({"forces": [u + sp.besselj(0, q)]}, "forces has besselj"),
+        ({"forces": [u * m], "parameters": {m: 2 * units.kg}}, "the unit kilogram"),
+        ({"forces": [u * 3 * units.cm]}, "the unit centimeter"),
+        ({"forces": [sp.sympify("E*u")], "parameters": {"E": 200}}, "E is SymPy's own"),
+        ({"forces": [sp.sympify("E**2*u")], "parameters": {"E": 200}}, "E is SymPy's own"),
+        ({"forces": [sp.sympify("u/I")], "parameters": {"I": 2}}, "I is SymPy's own"),
+        ({"lagrangian": sp.eye(2) * q.diff() ** 2}, "scalar"),
         ({"lagrangian": q.diff() ** 2 / m, "parameters": {m: 0}}, "not a finite real"),
     ],
 )
@@ -133,3 +144,22 @@ def test_a_coordinate_serves_as_its_own_name():
     spring = up.Mechanism(**SPRING | {"forces": {q: u}})
     assert_allclose(spring.linearize().B, [[0], [0.5]])
     assert up.simulate(spring, up.PID(3, lean=q), {q: 1}, 0.1).force[0] == -3
+
+
+@pytest.mark.parametrize(
+    ("potential", "at", "force"),
+    [
+        (500 * (q - 0.5) ** 2 * sp.Heaviside(q - 0.5), [0.2, 0.6], [0, -100]),
+        (500 * sp.Max(q - 0.5, 0) ** 2, [0.2, 0.6], [0, -100]),
+        (sp.Piecewise((0, q < 0.5), ((q - 0.5) ** 2, True)), [0.2, 0.6], [0, -0.2]),
+        (3 * q * sp.sign(q), [-1, 1], [3, -3]),
+        ((sp.Mod(q + sp.pi, 2 * sp.pi) - sp.pi) ** 2, [0.5 + 2 * np.pi, -7], [-1, 14 - 4 * np.pi]),
+        (sp.Symbol("E") * sp.exp(1) * q, [0], [-2 * np.e]),
+    ],
+)
+def test_a_potential_may_have_corners(potential, at, force):
+    lagrangian = sp.Matrix([q.diff() ** 2 / 2 - potential])  # as a quadratic form is
+    plant = up.Mechanism(lagrangian, [q], [u], [u], {"E": 2})
+    assert [plant.rates([x, 0], [0])[1] for x in at] == pytest.approx(force)
+    energy = up.simulate(plant, None, [at[0], 2], 1)["energy"]
+    assert_allclose(energy, energy[0], atol=1e-7)

@@ -199,7 +199,35 @@ def latching():
     return controller
 
 
-@pytest.mark.parametrize("make", [keeping_an_integral, latching])
+def remembering():
+    """It has no branch on the state, and for twenty calls it seems to be a constant."""
+    past = []
+
+    def controller(t, x):
+        past.append(x[0])
+        return -2 * past[-20] if len(past) >= 20 else 0.0
+
+    return controller
+
+
+def test_a_sampled_controller_is_called_once_for_each_sample_and_never_else():
+    log = []
+
+    class Logging(up.Controller):
+        def command(self, t, x, memory):
+            log.append(("command", t, x[0]))
+            return 1.0
+
+        def update(self, t, x, memory, u):
+            log.append(("update", t, x[0]))
+            return memory
+
+    up.simulate(INTEGRATOR, Logging(), duration=1, sample_time=0.25, delay=0.0)
+    times = 0, 0.25, 0.5, 0.75
+    assert log == [(kind, t, pytest.approx(t)) for t in times for kind in ("command", "update")]
+
+
+@pytest.mark.parametrize("make", [keeping_an_integral, latching, remembering])
 def test_a_function_with_a_memory_of_its_own_needs_sampling_and_one_run(make):
     for options in {}, {"delay": 0.05}:
         with pytest.raises(ValueError, match="sample_time"):

@@ -92,7 +92,9 @@ def test_a_controller_may_run_a_simulation_of_its_own():
 
     model = ROD.linearize()
     ahead = BECKMAN @ expm(0.01 * model.A)
-    run, expected = (up.simulate(ROD, c, ROD.state(0.1), 0.1) for c in (foresee, ahead))
+    run, expected = (
+        up.simulate(ROD, c, ROD.state(0.1), 0.1, sample_time=0.01) for c in (foresee, ahead)
+    )
     assert_allclose(run.state, expected.state, atol=1e-8)
 
 
@@ -131,11 +133,11 @@ def test_bad_arguments_are_named(options, complaint):
         up.simulate(**{"plant": ROD, "controller": BECKMAN} | options)
 
 
-def test_computing_loads_no_widgets_and_no_sphinx():
+def test_importing_loads_no_widgets_and_no_compiler():
     program = "import sys, upright; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "upright.simulation.simulate" in loaded
-    assert not {"ipywidgets", "anywidget", "sphinx", "sympy"} & set(loaded)
+    assert not {"ipywidgets", "anywidget", "sphinx", "sympy", "numba"} & set(loaded)
 
 
 @pytest.mark.parametrize(

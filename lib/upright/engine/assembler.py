@@ -28,23 +28,23 @@ class Assembler:
         uses = Counter([*outputs, *(each for slot in needed for each in instructions[slot][1:])])
         code: dict[int, tuple[int, ...]] = {}
 
-        def fused(product: int, other: int) -> tuple[int, int, int] | None:
+        def fused(product: int, other: int) -> list[int] | None:
             """A product that is needed only in one sum is made there."""
             if instructions[product][0] == "multiply" and uses[product] == 1:
-                return *code.pop(product)[2:4], other
+                return [*code.pop(product)[2:4], other]
             return None
 
         for slot in needed:
             name, *operands = instructions[slot]
             match name, *operands:
                 case "add", a, b:
-                    name, operands = "multiply_add", fused(b, a) or fused(a, b) or (a, one, b)
+                    name, operands = "multiply_add", fused(b, a) or fused(a, b) or [a, one, b]
                 case "subtract", a, b:
-                    name, operands = "multiply_add", (b, minus_one, a)
+                    name, operands = "multiply_add", [b, minus_one, a]
                 case "multiply", a, b:
-                    name, operands = "multiply_add", (a, b, zero)
+                    name, operands = "multiply_add", [a, b, zero]
                 case "negative", a:
-                    name, operands = "multiply_add", (a, minus_one, zero)
+                    name, operands = "multiply_add", [a, minus_one, zero]
             if name == "call":
                 code[slot] = OPCODES[name], self._call_number(slot), operands[1], 0, 0
             elif name in OPCODES:

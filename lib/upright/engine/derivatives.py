@@ -31,7 +31,7 @@ def _forward_mode(tape: Tape, point: Array, period: float | None) -> Array:
     directions = np.hstack([np.eye(len(point))] * 2)
     values = tape.slots(point[:, None] + np.hstack([np.diag(hair), -np.diag(hair)]))
     still = np.zeros(2 * len(point))
-    slopes, switched = [], np.zeros(len(point), dtype=bool)
+    slopes, switched = list[Array](), np.zeros(len(point), dtype=bool)
     with np.errstate(all="ignore"):
         for value, (name, *operands) in zip(values, tape.instructions, strict=True):
             slope = directions[operands[0]] if name == "input" else still

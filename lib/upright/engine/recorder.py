@@ -73,9 +73,8 @@ class Recorder:
                 side = slot
             else:
                 continue
-            total = self.operation(
-                "add", self.operation("multiply", total, self.constant(1.5)), side
-            )
+            weighted = self.operation("multiply", total, self.constant(1.5))
+            total = self.operation("add", weighted, side)
         return total
 
     def needed(self, outputs: Sequence[int]) -> list[int]:

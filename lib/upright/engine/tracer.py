@@ -73,21 +73,16 @@ def _operator(name: str, reflected: bool) -> Callable[[Tracer, Any], Any]:
     def operator(tracer: Tracer, other: Any) -> Any:
         recorder, kind = tracer.recorder, type(other)
         if recorder.open and not tracer.boolean and kind in (Tracer, float, int, np.float64):
-            slots = tracer.slot, slot_of(other, recorder)
-            return Tracer(
-                recorder, recorder.operation(name, *(slots[::-1] if reflected else slots))
-            )
+            own, others = tracer.slot, slot_of(other, recorder)
+            slots = (others, own) if reflected else (own, others)
+            return Tracer(recorder, recorder.operation(name, *slots))
         return ufunc(other, tracer) if reflected else ufunc(tracer, other)
 
     return operator
 
 
-for _short, _name in {
-    "add": "add",
-    "sub": "subtract",
-    "mul": "multiply",
-    "truediv": "divide",
-}.items():
+_OPERATORS = {"add": "add", "sub": "subtract", "mul": "multiply", "truediv": "divide"}
+for _short, _name in _OPERATORS.items():
     setattr(Tracer, f"__{_short}__", _operator(_name, reflected=False))
     setattr(Tracer, f"__r{_short}__", _operator(_name, reflected=True))
 for _name in "bool", "float", "int", "round", "hash", "repr", "str", "format", "reduce_ex":
@@ -282,6 +277,7 @@ _REWRITTEN: dict[Any, Callable[..., Any]] = {
     np.interp: _interp,
     np.select: _select,
     np.round: lambda a: np.rint(a),
+    np.mean: lambda a: np.sum(a) / np.size(a),
     np.max: lambda a, axis=None: np.maximum.reduce(a, axis),
     np.min: lambda a, axis=None: np.minimum.reduce(a, axis),
 }
@@ -290,7 +286,7 @@ _AS_THEY_ARE = {
     *(np.shape, np.ndim, np.size, np.copy, np.zeros_like, np.ones_like, np.empty_like),
     *(np.ravel, np.reshape, np.squeeze, np.transpose, np.atleast_1d, np.atleast_2d, np.roll),
     *(np.concatenate, np.append, np.stack, np.hstack, np.vstack, np.column_stack, np.diag),
-    *(np.sum, np.mean, np.diff, np.dot, np.outer, np.cross, np.polyval, np.linalg.norm),
+    *(np.sum, np.diff, np.dot, np.outer, np.cross, np.polyval, np.linalg.norm),
 }
 """Those that only arrange, add and multiply, and so treat objects as they treat floats."""
 

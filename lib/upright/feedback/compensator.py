@@ -108,10 +108,9 @@ def _cascade(
             f"the outer loop has {outer.noutputs} output(s), but the inner one has {inner._aimed} "
             "target(s) to set"
         )
+    periods = [each.dt if each.nstates else None for each in (outer, inner.system)]
     try:
-        control.common_timebase(
-            *(each.dt if each.nstates else None for each in (outer, inner.system))
-        )
+        control.common_timebase(*periods)
     except ValueError:
         raise ValueError(
             f"the loops must both be continuous or share one period, but have dt = {outer.dt} and "

@@ -65,7 +65,7 @@ def lqr(
     R = _weight("R", R, inputs, "input", definite=True)
     _require_solution(A, B, Q, names, discrete)
     # Where an input drives several states almost alike, the problem is better posed along B.
-    for basis in np.eye(len(A)), linalg.qr(B)[0]:
+    for basis in np.eye(len(A)), np.linalg.qr(B, "complete").Q:
         # Warnings say too little. The answer is judged instead.
         with suppress(linalg.LinAlgError, ValueError), warnings.catch_warnings(action="ignore"):
             K, S, error = _solve(A, B, Q, R, discrete, basis)

@@ -60,7 +60,7 @@ class Observer(ModelBased):
 
     def _right_side(self, x: Array, estimate: Array, u: Array) -> Array:
         innovation = self.C @ (x - estimate)
-        return self.A @ estimate + self.B @ u + self.L @ innovation
+        return np.asarray(self.A @ estimate + self.B @ u + self.L @ innovation)
 
     def rates(self, t: float, x: Array, memory: Array, u: Array) -> ArrayLike:
         return 0 * memory if self._discrete else self._right_side(x, memory, u)

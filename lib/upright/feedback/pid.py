@@ -50,7 +50,7 @@ class PID(Controller):
     the integral term, with this time constant."""
     lean: str | Sequence[str] | None = None
     """The state to act on, or one for each input. By default it is the θ, α or β that the input
-    moves. If that could be more than one, and the plant does not say which falls, it must be given."""
+    moves. If that could be more than one, and the plant does not say which falls, give it."""
 
     _plant: ClassVar[Any] = None
     _wiring: ClassVar[Any] = None

@@ -10,6 +10,8 @@ solved backward from S = 0 at the plan's end.
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -113,10 +115,17 @@ class Tracker:
     def __call__(self, t: float, x: Array) -> Array:
         if len(x) != (n := len(self._seen)):
             raise arguments.refusal("x", x, f"the {n} entries {', '.join(self._seen)}")
-        planned = self._plan(self._within(t))
+        planned, K = _looked_up(self._plan, self._gains, self._within(t))
         error = np.transpose(x) - planned[:n]
-        error[..., self._turning] = wrapped(error[..., self._turning])
-        return np.asarray(planned[n:] - error @ self.gains(t).T).T
+        for i in self._turning:
+            error[..., i] = wrapped(error[..., i])
+        return np.asarray(planned[n:] - error @ K.T).T
+
+
+@lru_cache(maxsize=4096)
+def _looked_up(plan: CubicSpline, gains: CubicSpline, t: float) -> tuple[Any, Any]:
+    """Each start of a sweep asks for the same times."""
+    return plan(t), gains(t)
 
 
 def _sees_leading_states(plant: Plant) -> bool:

@@ -90,6 +90,11 @@ class Stick(Plant):
         return self._given[0] or self.length / 2
 
     @property
+    def balance_point_is_given(self) -> bool:
+        """If not, it is taken to be the middle."""
+        return self._given[0] is not None
+
+    @property
     def inertia(self) -> float:
         """The moment of inertia about a line across the stick through its balance point, kg m²."""
         return self._given[1] or self.mass * (3 * self.radius**2 + self.length**2) / 12

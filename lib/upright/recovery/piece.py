@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
 
 from upright.arguments import Array
-from upright.plants.stick import Stick
 from upright.recordings.recording import Recording
 from upright.recovery import kalman, lowpass, predictive, prepare, smoother
 from upright.recovery.diagnosis import OFF_CENTER, diagnose
@@ -142,19 +141,15 @@ def _from_balance_point(track: Track, found: Estimate, sd: float | None) -> Arra
     """
     stick = track.stick
     if sd is None:
-        sd = BALANCE_POINT_MEASURED if _measured(stick) else BALANCE_POINT_GUESSED * stick.length
+        guessed = BALANCE_POINT_GUESSED * stick.length
+        sd = BALANCE_POINT_MEASURED if stick.balance_point_is_given else guessed
     errors = stick.mass * sd * CubicSpline(track.time, found.state[:, 9:])(track.time, 1)
     return np.asarray(errors[:, :, None] * errors[:, None, :])
 
 
-def _measured(stick: Stick) -> bool:
-    """Whether the balance point was given, even if it is halfway."""
-    return stick._given[0] is not None
-
-
 def _assumptions(track: Track, balance_point_sd: float | None) -> Iterator[str]:
     stick = track.stick
-    if balance_point_sd is None and not _measured(stick):
+    if balance_point_sd is None and not stick.balance_point_is_given:
         reach = 1.96 * BALANCE_POINT_GUESSED * stick.length
         yield f"No balance point was given. It is taken to be halfway, within {100 * reach:.0f} cm."
     if track.cutoff < np.inf:

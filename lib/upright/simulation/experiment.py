@@ -26,7 +26,7 @@ MAX_PERIODS = 200_000
 """The most samples, or lengths of the delay, that a run may last."""
 
 ECHOES = 5
-"""Each trip round a delay passes on a jump, one derivative smoother. So many matter to the solver."""
+"""Each trip round a delay passes on a jump, one derivative smoother. So many are breakpoints."""
 
 
 class Experiment:

@@ -1,10 +1,12 @@
 """A controller's methods, as functions that the engine can record or call."""
 
 from itertools import cycle, islice
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from upright import arguments
 from upright.arguments import Array
 from upright.engine.function import Function
 from upright.engine.tracer import flattened, is_traced
@@ -54,11 +56,12 @@ class Law:
     def start(self, x: Array) -> Array:
         """The memory at t = 0."""
         answer = self.controller.start(self.plant, x.copy())
-        count = len(flattened(np.asarray(answer, dtype=object)))
-        check = Function(
-            "the controller's start", lambda t: answer, count, timed=True, recorded=False
-        )
-        return check.call(0.0)
+        try:
+            return arguments.array("the controller's start", answer).ravel()
+        except ValueError:
+            raise ValueError(
+                f"at t = 0 s the controller's start was {answer!r}, but must be finite real numbers"
+            ) from None
 
     def _logged(self, t: float, x: Array, memory: Array) -> Any:
         """The command. The first real call is logged, then the second, the fourth, and so on."""
@@ -85,4 +88,4 @@ class Law:
 
 def _alike(a: Any, b: Any) -> bool:
     """What is not a finite number is refused elsewhere."""
-    return not isinstance(a, int | float | np.number) or not abs(a - b) > 1e-6 * abs(a) + 1e-12
+    return not isinstance(a, Real) or not abs(float(a) - b) > 1e-6 * abs(float(a)) + 1e-12

@@ -40,10 +40,9 @@ class Loop(ABC):
     ) -> None:
         self.sensor, self.law, self.delay, self.limit, self.wind = sensor, law, delay, limit, wind
         self.motion, self.size = rates_of(plant, state), len(state)
-        self.low, self.high = arguments.bounds(
-            "input_bounds", plant.input_bounds, plant.input_names
-        )
-        self.idle = self.limited(np.zeros(len(plant.input_names)))
+        inputs = plant.input_names
+        self.low, self.high = arguments.bounds("input_bounds", plant.input_bounds, inputs)
+        self.idle = self.limited(np.zeros(len(inputs)))
         """The control before the first command arrives, and after it is cut."""
 
     @abstractmethod

@@ -53,7 +53,8 @@ def scheduled(
         entries = flattened(list(values.values()) if named else values)
         places = range(1, len(entries) + 1)
         order = read(name, dict(zip(values, places, strict=True)) if named else places, parts)
-        return np.array([0.0, *entries], dtype=object)[order.astype(int)]
+        choices = [0.0, *entries]
+        return np.array([choices[int(place)] for place in order], dtype=object)
 
     return at
 
@@ -118,9 +119,8 @@ class Sensor:
             reading = np.concatenate([reading, self._others(state)])
         if noise is not None and not self.exact:
             reading, counted = reading + noise, self._count > 0
-            reading[counted] = (
-                np.rint(reading[counted] / self._count[counted]) * self._count[counted]
-            )
+            count = self._count[counted]
+            reading[counted] = np.rint(reading[counted] / count) * count
         return reading
 
     def error(self, t: float, reading: Array) -> Array:
@@ -147,9 +147,8 @@ def _signals(plant: Plant, state: Array, names: Sequence[str]) -> Function:
     none = np.zeros(len(plant.input_names))
 
     def signals(state: Array, force: Array = none) -> list[Any]:
-        named = plant.signals(state, force.copy()) | dict(
-            zip(plant.state_names, state, strict=True)
-        )
+        own = dict(zip(plant.state_names, state, strict=True))
+        named = plant.signals(state, force.copy()) | own
         known = list(dict.fromkeys([*named, *plant.linear_names]))
         return [named[known[i]] for i in arguments.places("measures", names, known)]
 

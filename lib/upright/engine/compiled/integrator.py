@@ -20,9 +20,9 @@ STIFF_STEPS, RADAU_COST = 25, 10
 """Radau takes over until the next breakpoint, after this many steps in a row that have outlasted
 the quickest decay, and that are otherwise free to be this many times longer."""
 
-MAX_EFFORT, EFFORT_RATE, REJECTION = 300_000, 3_000, 50
-"""A step is one unit of effort, and a rejected one is REJECTION units. EFFORT_RATE units are
-forgiven for each `resolution` of time, and the run is given up if MAX_EFFORT are not."""
+MAX_EFFORT, REJECTION = 300_000, 50
+"""A step is one unit of effort, and a rejected one is REJECTION units. The run is given up if
+it owes MAX_EFFORT, of which as much is forgiven in each second, or in a briefer run."""
 
 LARGEST = 1e200
 
@@ -140,7 +140,7 @@ def _advance(
 
         # The step is accepted. One that was cut short to land on time is no reason to slow down.
         proposed = max(proposed, h * factor) if factor > 1 else h * factor
-        effort = max(effort + 1 - EFFORT_RATE * h / settings.resolution, 0.0)
+        effort = max(effort + 1 - MAX_EFFORT * h / min(integrator.schedule.duration, 1.0), 0.0)
         if stiff_steps < STIFF_STEPS:
             stiff = RADAU_COST * h < longest and dormand_prince.stiffness(k, tolerance) > 1
             stiff_steps = stiff_steps + 1 if stiff else 0

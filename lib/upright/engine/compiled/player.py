@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from upright.engine.compiled.compiler import compiled
 from upright.engine.operations import OPERATIONS
 
 OPCODES = {name: i for i, name in enumerate([*OPERATIONS, "multiply_add", "call"])}
-Op: Any = IntEnum("Op", OPCODES)  # type: ignore[misc]
+Op = cast(Any, IntEnum)("Op", OPCODES, module=__name__)
 
 
 @compiled
@@ -20,8 +20,8 @@ def play(code: Any, slots: Array, python: Callable[[int], int]) -> bool:
     """Each row of `code` is an operation, the slot for its result, and those of its operands.
 
     Sums, differences and products all come as a × b + c, since choosing between them would take
-    longer than doing both. A call has in place of its result the number that `python` knows it by. False means that one
-    has failed.
+    longer than doing both. A call has, in place of its result, the number that `python` knows it
+    by. False means that one has failed.
     """
     for i in range(len(code)):
         op, result = code[i, 0], code[i, 1]
