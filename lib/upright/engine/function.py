@@ -69,7 +69,10 @@ class Function:
             if self.timed:
                 error.add_note(f"This was raised in {self.name}, at t = {arguments[0]:.6g} s.")
             raise
-        numbers = _as_floats(answer)
+        try:
+            numbers = np.array(answer, float).ravel()
+        except (TypeError, ValueError):
+            numbers = _from_ragged(answer)
         if numbers is not None and numbers.size == self.count:
             if math.isfinite(sum(numbers.tolist())):
                 return numbers
@@ -146,11 +149,9 @@ def nearby(point: Array, distance: float) -> Array:
     return np.asarray(point + (0.1 * point + distance) * irregular)
 
 
-def _as_floats(answer: Any) -> Array | None:
+def _from_ragged(answer: Any) -> Array | None:
+    """An entry may itself be an array of one number."""
     try:
-        try:
-            return np.array(answer, dtype=float).ravel()
-        except ValueError:  # an entry may itself be an array of one number
-            return np.array(flattened(answer), dtype=float)
+        return np.array(flattened(answer), float)
     except (TypeError, ValueError):
         return None

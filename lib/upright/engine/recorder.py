@@ -77,6 +77,11 @@ class Recorder:
             total = self.operation("add", weighted, side)
         return total
 
+    def is_gradual(self, outputs: Sequence[int]) -> bool:
+        """Whether it is known that no narrow feature hides in these."""
+        names = {self.instructions[slot][0] for slot in self.needed(outputs)}
+        return "call" not in names and all(OPERATIONS[n].gradual for n in names - _WITH_DATA)
+
     def needed(self, outputs: Sequence[int]) -> list[int]:
         """The slots on which these depend, in order."""
         needed = set(outputs)

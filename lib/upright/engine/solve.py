@@ -34,6 +34,9 @@ might hide. The stages are at most half a step apart, so they see one that lasts
 STRIDE, GRADUAL_STRIDE = 2, 25
 """How many times longer a step may be where only a bump might hide, and where nothing can."""
 
+GRADUAL_LOOK = 4
+"""How many times further apart the looks may be where no narrow dip can hide in a level."""
+
 FEWEST_STEPS, MOST_STEPS = 100, 100_000
 """The resolution gives way to these, in a very short run or a very long one."""
 
@@ -65,7 +68,9 @@ class Solver:
         moment = Moment(*split(inputs, self._moment))
         rates = self._record(system.rates, moment)
         self._rates = assembler.equation([*rates, self._recorder.switches(rates)])
-        self._levels = assembler.equation(self._record(system.levels, moment))
+        levels = self._record(system.levels, moment)
+        self._levels = assembler.equation(levels)
+        self._look_stride = GRADUAL_LOOK if self._recorder.is_gradual(levels) else 1
         self._row = assembler.equation(self._record(system.row, moment))
         first = len(self._recorder.instructions)
         sample = self._record(system.sample, moment)
@@ -164,7 +169,7 @@ class Solver:
             self._levels,
             np.array([event.action for event in system.events], np.int64),
             np.array([0.0 if event.from_start else -1.0 for event in system.events]),
-            settings.resolution,
+            settings.resolution * self._look_stride,
             *np.empty((4, len(system.events))),
         )
         return Integrator(

@@ -62,6 +62,9 @@ class Tracer(np.lib.mixins.NDArrayOperatorsMixin):
         raise Unrecordable(why)
 
 
+_SINGLE = frozenset([Tracer, float, int, np.float64])
+
+
 def _by_value(name: str) -> Callable[..., Any]:
     return lambda tracer, *others: getattr(tracer.value(), name)(*others)
 
@@ -72,7 +75,7 @@ def _operator(name: str, reflected: bool) -> Callable[[Tracer, Any], Any]:
 
     def operator(tracer: Tracer, other: Any) -> Any:
         recorder, kind = tracer.recorder, type(other)
-        if recorder.open and not tracer.boolean and kind in (Tracer, float, int, np.float64):
+        if recorder.open and not tracer.boolean and kind in _SINGLE:
             own, others = tracer.slot, slot_of(other, recorder)
             slots = (others, own) if reflected else (own, others)
             return Tracer(recorder, recorder.operation(name, *slots))
@@ -240,7 +243,7 @@ def _ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: dict[
     elif name not in _UFUNCS:
         raise Unrecordable(f"a tape has no np.{name}")
     elif method == "__call__" and not options:
-        several = any(type(each) is not Tracer and not isinstance(each, float) for each in inputs)
+        several = any(type(each) not in _SINGLE for each in inputs)
         result = _elementwise(name, *inputs) if several else _UFUNCS[name](*inputs)
     else:  # such as the `reduce` of a sum or a maximum
         on_objects = np.frompyfunc(_UFUNCS[name], ufunc.nin, 1)
