@@ -50,6 +50,10 @@ def test_they_hold_at_any_scale(gap, part, form):
         (lambda x, v: np.sign(x) * np.maximum(abs(x) - 0.01, 0), 0),
         (lambda x, v: x * np.hypot(x, v), 0),
         (lambda x, v: (x + 1) ** 2 - 1, 2),
+        (lambda x, v: np.interp(x, [-10, -5, 0, 5, 10], [-7, -5, 0, 5, 7]), 1),
+        (lambda x, v: np.maximum((1 + x) - 1, 0), 0.5),
+        (lambda x, v: np.minimum(1 + x, 1) + np.maximum(1 + x, 1), 1),
+        (lambda x, v: np.where(x == 0, 0, (1 - np.cos(x)) / (x + (x == 0))), 0.5),
     ],
 )
 def test_a_corner_has_the_mean_of_its_slopes(function, slope, form):
@@ -57,7 +61,9 @@ def test_a_corner_has_the_mean_of_its_slopes(function, slope, form):
 
 
 @both_ways
-@pytest.mark.parametrize("jump", [np.sign, np.floor, lambda x: x > 0, lambda x: x % 1])
+@pytest.mark.parametrize(
+    "jump", [np.sign, np.floor, lambda x: x > 0, lambda x: x % 1, lambda x: np.sign((2 + x) - 2)]
+)
 def test_a_jump_is_refused(jump, form):
     with pytest.raises(ValueError, match="rates jump as x changes"):
         slopes(lambda x, v: 1.0 * jump(x), [0, 0], form)

@@ -100,6 +100,12 @@ def test_the_size_of_the_motion_does_not_matter(size):
     assert up.survives(spring, [9, 0], starts, 1, bounds=bounds).tolist() == [True, False]
 
 
+def test_a_huge_state_does_not_hide_the_error_in_a_small_one():
+    orbiting = plant_of(lambda x, u: (0, x[2], -100 * x[1]), "r", "a", "b")
+    run = up.simulate(orbiting, None, [1.5e11, 1e-6, 0])
+    assert_allclose(run["a"] / 1e-6, np.cos(10 * run.time), atol=1e-5)
+
+
 @pytest.mark.parametrize("period", [1e-7, 600, 86400])
 def test_nor_does_that_of_the_time(period):
     room, times = control.ss(-1 / (6 * period), 1 / (6 * period), 1, 0), []

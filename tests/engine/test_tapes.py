@@ -5,6 +5,7 @@ import math
 import traceback
 from dataclasses import asdict, replace
 
+import control
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -12,6 +13,7 @@ from numpy.testing import assert_allclose
 import upright as up
 from support.rigs import ROTARY, rotary, rotary_rates
 from support.students import plant_of
+from upright.engine import assembler
 from upright.engine.function import Function
 from upright.engine.operations import OPERATIONS
 from upright.engine.tape import Tape
@@ -158,6 +160,21 @@ def test_each_of_the_books_plants_is_recorded(plant, method):
     expected = list(expected.values()) if method == "signals" else expected
     found = tape_of(plant, method, {}).play(np.append(state, force)[:, None])
     assert_allclose(found[:, 0], expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("kind", ["PID", "Compensator", "Observer", "discrete", "Predictor"])
+def test_so_is_each_linear_controller_in_a_sweep(kind, monkeypatch):
+    model, K, L = up.Pillar().linearize(), [[30, 5]], [[0.5], [5]]
+    controller = {
+        "PID": up.PID(15, 16, 2, filter_time=0.05, tracking_time=0.1),
+        "Compensator": up.Compensator(control.tf([90, 400], [1, 25]), "theta"),
+        "Observer": up.Observer(model, K, L),
+        "discrete": up.Observer(model.sample(0.01), K, L),
+        "Predictor": up.Predictor(model, K, 0.03, 0.01),
+    }[kind]
+    monkeypatch.setattr(assembler, "Call", lambda function, *_: pytest.fail(function.name))
+    options = {"sample_time": 0.01, "target": lambda t: {"theta": 0.1 * np.sin(t)}}
+    assert up.survives(up.Pillar(), controller, [[0, 0]] * 2, 0.1, force_limit=5, **options).all()
 
 
 def test_a_plant_that_cannot_be_recorded_shows_the_line():

@@ -152,6 +152,7 @@ def test_a_coordinate_serves_as_its_own_name():
         (500 * (q - 0.5) ** 2 * sp.Heaviside(q - 0.5), [0.2, 0.6], [0, -100]),
         (500 * sp.Max(q - 0.5, 0) ** 2, [0.2, 0.6], [0, -100]),
         (sp.Piecewise((0, q < 0.5), ((q - 0.5) ** 2, True)), [0.2, 0.6], [0, -0.2]),
+        (sp.SingularityFunction(q, 0.5, 2), [0.2, 0.6], [0, -0.2]),
         (3 * q * sp.sign(q), [-1, 1], [3, -3]),
         ((sp.Mod(q + sp.pi, 2 * sp.pi) - sp.pi) ** 2, [0.5 + 2 * np.pi, -7], [-1, 14 - 4 * np.pi]),
         (sp.Symbol("E") * sp.exp(1) * q, [0], [-2 * np.e]),

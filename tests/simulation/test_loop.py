@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import upright as up
 from support.rods import BECKMAN
+from support.students import plant_of
 
 INTEGRATOR = control.ss(0, 1, 1, 0, states=["x"], inputs=["u"])
 
@@ -245,3 +246,32 @@ def test_rates_that_are_set_on_the_instance_flow_too():
     spring = Bare()
     spring.rates = lambda t, x, memory, u: x
     assert up.simulate(INTEGRATOR, spring, [1])["x"][-1] == pytest.approx(math.cos(10))
+
+
+def test_what_a_sampled_controller_keeps_reaches_the_target_and_the_wind_but_not_the_plant():
+    kept = {"level": 1.0}
+
+    def law(t, x):
+        kept["level"] = 1.0 + (t > 1)
+        return -9 * x[0]
+
+    for name, expected in ("target", 2), ("wind", 2 / 9):
+        kept["level"], reading = 1.0, {name: lambda t: kept["level"]}
+        run = up.simulate(INTEGRATOR, law, None, 4, sample_time=0.05, **reading)
+        assert run["x"][-1] == pytest.approx(expected)
+    kept["level"], loaded = 1.0, plant_of(lambda x, u: u / kept["level"], "x")
+    with pytest.raises(ValueError, match="parameters were changed during the run"):
+        up.simulate(loaded, law, None, 4, sample_time=0.05)
+
+
+@pytest.mark.parametrize("memory", [(), (0.0,)])
+def test_a_sweep_starts_a_controller_afresh_for_each_run(memory):
+    class Holding(up.Controller):
+        def start(self, plant, x):
+            self.place = x[0]
+            return memory
+
+        def command(self, t, x, memory):
+            return self.place - x[0]
+
+    assert_allclose(up.sweep(INTEGRATOR, Holding(), [[1], [3], [2]]).state[:, 0], [1, 3, 2])

@@ -18,41 +18,27 @@ def jacobian(function: Function, point: Array, *, period: float | None = None) -
     """
     if function.tape is None:
         return differences(function, point, period=period)
-    return _forward_mode(function.tape, point, period)
+    exact = _forward_mode(function.tape, point)
+    if np.isfinite(exact).all():
+        return exact
+    # A switch stands exactly here, or a formula is 0/0. Only a step to each side can tell.
+    return np.where(np.isfinite(exact), exact, differences(function, point, period=period))
 
 
-def _forward_mode(tape: Tape, point: Array, period: float | None) -> Array:
-    """Carry each slot's derivative along with its value, by the chain rule.
-
-    For each input this is done a hair to either side of the point, so that a switch which stands
-    exactly there is seen both ways.
-    """
-    hair = 1e-12 * np.abs(point) + 1e-100
-    directions = np.hstack([np.eye(len(point))] * 2)
-    values = tape.slots(point[:, None] + np.hstack([np.diag(hair), -np.diag(hair)]))
-    still = np.zeros(2 * len(point))
-    slopes, switched = list[Array](), np.zeros(len(point), dtype=bool)
+def _forward_mode(tape: Tape, point: Array) -> Array:
+    """Carry each slot's gradient along with its value, by the chain rule."""
+    values, units = tape.slots(point), np.eye(len(point))
+    gradients: list[Array] = []
     with np.errstate(all="ignore"):
         for value, (name, *operands) in zip(values, tape.instructions, strict=True):
-            slope = directions[operands[0]] if name == "input" else still
-            if name in OPERATIONS and (partials := OPERATIONS[name].partials):
-                factors = partials(value, *[values[i] for i in operands])
-                for factor, i in zip(factors, operands, strict=True):
-                    if slopes[i] is not still:  # and what has no effect has none even if it is NaN
-                        matters = (factor != 0) & (slopes[i] != 0)
-                        slope = slope + np.where(matters, factor * slopes[i], 0.0)
-            if name in OPERATIONS and not OPERATIONS[name].gradual:
-                above, below = np.split(value + still, 2)
-                switched |= np.abs(above - below) > 1e-6 * np.abs(above)
-            slopes.append(slope)
-
-        above, below = np.hsplit(np.array([values[i] + still for i in tape.outputs]), 2)
-        right, left = np.hsplit(np.array([slopes[i] for i in tape.outputs]), 2)
-        explained = 1e3 * hair * (np.abs(right) + np.abs(left)) + 1e-12 * np.abs(above) + 1e-60
-        jumps = switched & (np.abs(_rise(above, below, period)) > explained)
-        mean = (right + left) / 2
-    mean[np.abs(mean) < 1e-60] = 0.0  # what the hair alone has made
-    return np.where(jumps | ~(np.abs(mean) < 1e40), np.nan, mean)
+            gradient = units[operands[0]] if name == "input" else np.zeros(len(point))
+            if name in OPERATIONS:
+                partials = OPERATIONS[name].partials(value, *[values[i] for i in operands])
+                for partial, i in zip(partials, operands, strict=True):
+                    # An operand that stays still has no effect, even at a switch.
+                    gradient += np.where(gradients[i] == 0, 0.0, partial * gradients[i])
+            gradients.append(gradient)
+    return np.array([gradients[slot] for slot in tape.outputs])
 
 
 def differences(
@@ -76,12 +62,14 @@ def differences(
             runs.append([above[i] - below[i]])
             rises.append(_rise(at(above), at(below), period))
         slopes = np.divide(rises, runs)
-        # Round-off has stopped mattering where two steps agree. If none do, the slope is zero
-        # or nearly so, and the longest is the least noisy.
+        # Round-off has stopped mattering where two steps agree. If none do, the longest is the
+        # least noisy, unless the slope vanishes with the step, as that of v |v| does.
         agreed = np.abs(np.diff(slopes, axis=0)) < 1e-7 * np.abs(slopes[1:])
-        chosen = np.where(agreed.any(axis=0), agreed.argmax(axis=0) + 1, -1)
-        jumps = (np.abs(rises[0]) > np.abs(rises[-1]) / 2) & (np.abs(slopes[-1]) > 1e-3)
-        return np.where(jumps, np.nan, slopes[chosen, range(function.count)])
+        longest = np.where(np.abs(slopes[-2]) < np.abs(slopes[-1]) / 5, 0.0, slopes[-1])
+        first_agreed = slopes[agreed.argmax(axis=0) + 1, range(function.count)]
+        stays = np.abs(rises[-2]) > np.abs(rises[-1]) / 2  # as the step shrinks
+        jumps = stays & ~agreed.any(axis=0) & (np.abs(slopes[-1]) > 1e-3)
+        return np.select([jumps, agreed.any(axis=0)], [np.nan, first_agreed], longest)
 
     with np.errstate(all="ignore"):
         return np.column_stack([column(i) for i in range(len(point))])

@@ -51,15 +51,19 @@ class Function:
     def record(self) -> Tape:
         """Its tape, which has given the same answers as real calls have."""
         tape = record(self.python, *self.example)
+        if not self.agrees_with(tape):
+            raise Unrecordable("it keeps a memory, or draws random numbers")
+        return tape
+
+    def agrees_with(self, tape: Tape) -> bool:
+        """At two points near the example."""
         point = np.array(flattened(self.example), dtype=float)
         cases = np.array([nearby(point, 1e-6), nearby(point, 1.0)])
         with np.errstate(all="ignore"):
             real = np.array([self.call(*split(case.copy(), self.example)) for case in cases])
-            played = tape.play(cases.T).T
+            played = tape.play(cases.T).T.reshape(real.shape)
             alike = (abs(played - real) <= 1e-10 * abs(real)) | (played == real)
-        if played.shape != real.shape or not (alike | np.isnan(played) & np.isnan(real)).all():
-            raise Unrecordable("it keeps a memory, or draws random numbers")
-        return tape
+        return bool((alike | np.isnan(played) & np.isnan(real)).all())
 
     def call(self, *arguments: Any) -> Array:
         """A real call, with the answer checked."""
@@ -69,6 +73,7 @@ class Function:
             if self.timed:
                 error.add_note(f"This was raised in {self.name}, at t = {arguments[0]:.6g} s.")
             raise
+        numbers: Array | None
         try:
             numbers = np.array(answer, float).ravel()
         except (TypeError, ValueError):

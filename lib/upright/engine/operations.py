@@ -11,11 +11,19 @@ import numpy as np
 
 class Operation(NamedTuple):
     function: Callable[..., Any]
-    partials: Callable[..., tuple[Any, ...]] | None
-    """Its derivative by each operand, given the result y and the operands. None for a staircase."""
+    partials: Callable[..., tuple[Any, ...]]
+    """Its derivative by each operand, given the result y and the operands. NaN at a switch."""
     gradual: bool
     """Whether a change in it is felt from afar. A switch, an exponential or a high power can be
     flat on both sides of a narrow feature, so that an integrator has no warning of it."""
+
+
+def _unless(switching: Any, *slopes: Any) -> tuple[Any, ...]:
+    return tuple(np.where(switching, np.nan, slope) for slope in slopes)
+
+
+def _comparison(compare: np.ufunc) -> Operation:
+    return Operation(lambda a, b: 1.0 * compare(a, b), lambda y, a, b: _unless(a == b, 0, 0), False)
 
 
 OPERATIONS = {
@@ -39,15 +47,15 @@ OPERATIONS = {
     "sinh": Operation(np.sinh, lambda y, a: (np.cosh(a),), False),
     "cosh": Operation(np.cosh, lambda y, a: (np.sinh(a),), False),
     "tanh": Operation(np.tanh, lambda y, a: (1 - y * y,), False),
-    "absolute": Operation(np.absolute, lambda y, a: (np.sign(a),), False),
-    "minimum": Operation(np.minimum, lambda y, a, b: (a < b, a >= b), False),
-    "maximum": Operation(np.maximum, lambda y, a, b: (a > b, a <= b), False),
-    "remainder": Operation(np.remainder, lambda y, a, b: (1.0, -np.floor(a / b)), False),
-    "where": Operation(np.where, lambda y, test, a, b: (0.0, test != 0, test == 0), False),
-    "sign": Operation(np.sign, None, False),
-    "floor": Operation(np.floor, None, False),
-    "rint": Operation(np.rint, None, False),
-    "less": Operation(lambda a, b: 1.0 * np.less(a, b), None, False),
-    "less_equal": Operation(lambda a, b: 1.0 * np.less_equal(a, b), None, False),
-    "equal": Operation(lambda a, b: 1.0 * np.equal(a, b), None, False),
+    "absolute": Operation(np.absolute, lambda y, a: _unless(a == 0, np.sign(a)), False),
+    "minimum": Operation(np.minimum, lambda y, a, b: _unless(a == b, a < b, a > b), False),
+    "maximum": Operation(np.maximum, lambda y, a, b: _unless(a == b, a > b, a < b), False),
+    "remainder": Operation(np.remainder, lambda y, a, b: _unless(y == 0, 1, -(a // b)), False),
+    "where": Operation(np.where, lambda y, test, a, b: (np.nan, test != 0, test == 0), False),
+    "sign": Operation(np.sign, lambda y, a: _unless(a == 0, 0), False),
+    "floor": Operation(np.floor, lambda y, a: _unless(a == y, 0), False),
+    "rint": Operation(np.rint, lambda y, a: _unless(abs(a - y) == 0.5, 0), False),
+    "less": _comparison(np.less),
+    "less_equal": _comparison(np.less_equal),
+    "equal": _comparison(np.equal),
 }

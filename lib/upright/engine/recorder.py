@@ -66,13 +66,16 @@ class Recorder:
         """The slot of a number that changes when any switch does on which these outputs depend."""
         total = self._zero
         for slot in self.needed(outputs):
-            name, *operands = self.instructions[slot]
-            if name in ("minimum", "maximum", "absolute"):
-                side = self.note(("less", *operands, self._zero)[:3])
-            elif name in OPERATIONS and not OPERATIONS[name].partials:
-                side = slot
-            else:
-                continue
+            match self.instructions[slot]:
+                case "minimum" | "maximum", a, b:
+                    side = self.note(("less", a, b))
+                case "absolute", a:
+                    side = self.note(("less", a, self._zero))
+                case "sign" | "floor" | "rint" | "less" | "less_equal" | "equal", *_:
+                    side = slot
+                case _:
+                    continue
+            # Each has a weight of its own, so that two changes do not cancel.
             weighted = self.operation("multiply", total, self.constant(1.5))
             total = self.operation("add", weighted, side)
         return total

@@ -99,7 +99,7 @@ class Rule(Controller):
 
 
 def has(controller: Controller, method: str) -> bool:
-    """Whether it has `rates`, or an `update`, that does anything."""
+    """Whether it has a `start`, `rates` or an `update` that does anything."""
     own = getattr(getattr(controller, method), "__func__", None)
     return own not in (getattr(Controller, method), *controller._unused)
 

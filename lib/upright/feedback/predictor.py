@@ -15,6 +15,7 @@ from scipy.linalg import expm
 
 from upright import arguments
 from upright.arguments import Array
+from upright.feedback.controller import Controller, Target
 from upright.feedback.model_based import ModelBased
 from upright.plants.plant import Plant
 
@@ -54,15 +55,19 @@ class Predictor(ModelBased):
         flows = expm(ages[:, None, None] * both)[:, :states]
         self._ahead = np.hstack([flows[-1, :, :states], *np.diff(flows[:, :, states:], axis=0)])
 
+    def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> Controller:
+        fitted = super().in_loop(plant, sample_time, target)
+        if not math.isclose(sample_time or 0, self.sample_time, rel_tol=1e-6):
+            raise ValueError(
+                f"this predictor must be simulated with sample_time={self.sample_time}"
+            )
+        return fitted
+
     def start(self, plant: Plant, x: Array) -> ArrayLike:
         self.require_fit(plant)
         return np.zeros(1 + self._ahead.shape[1] - len(x))
 
     def command(self, t: float, x: Array, memory: Array) -> ArrayLike:
-        if not math.isclose(t, memory[0] * self.sample_time, rel_tol=1e-6):
-            raise ValueError(
-                f"this predictor must be simulated with sample_time={self.sample_time}"
-            )
         aim = self._aim(t)
         return np.asarray(self.K @ (aim - self._ahead @ np.concatenate([x + aim, memory[1:]])))
 

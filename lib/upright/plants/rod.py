@@ -31,7 +31,7 @@ def rates(state: Numbers, force: Numbers, g: Any, m: Any, M: Any, d: Any) -> Num
     H = J - share * m * l  # the inertia against sideways motion of n, lessened by that recoil
 
     # What n'' would be if n were free to change its length ...
-    ax, ay, az = -share / H * fx, -share / H * fy, -m * g * l / J
+    ax, ay, az = -share * fx / H, -share * fy / H, -m * g * l / J
     # ... and the push along the rod that keeps n·n'' = −|n'|², and so the length, as it is.
     stretch = nx * ax + ny * ay + nz * az + wx * wx + wy * wy + wz * wz
     px, py, pz = 1 / H * nx, 1 / H * ny, 1 / J * nz  # what a unit of that push adds to n''

@@ -42,7 +42,7 @@ class Rewriter:
                 return sp.Float(arguments.number(name, given), 17)
             except ValueError:
                 raise arguments.refusal(name, given, "made of scalar SymPy expressions") from None
-        result = given.doit()
+        result = given.doit().replace(sp.SingularityFunction, _macaulay)
         for _ in range(len(self._by_name) + 1):
             own = result.free_symbols - self.symbols.keys() - self.values.keys()
             result = result.xreplace({s: self._by_name.get(s.name, s) for s in own})
@@ -77,6 +77,10 @@ class Rewriter:
                 )
 
 
+def _macaulay(x: Any, at: Any, power: Any) -> Any:
+    return sp.SingularityFunction(x, at, power).rewrite(sp.Piecewise)
+
+
 class _Floor(sp.Function):  # type: ignore[misc]
     """A floor whose derivative is zero. SymPy leaves that of its own unevaluated."""
 
@@ -108,7 +112,7 @@ def require_computable(name: str, expression: Any) -> None:
             given = sp.symbols(f"a:{count}")
             try:
                 compiled(given, kind(*given))(*[0.5] * count)
-            except (NameError, NotImplementedError):
+            except (NameError, NotImplementedError, RecursionError):
                 raise ValueError(f"{name} has {kind}, for which NumPy has no function") from None
 
 

@@ -11,7 +11,7 @@ from upright import arguments
 from upright.arguments import Array
 from upright.engine.function import Function
 from upright.engine.system import Event, Moment, Stuck, System
-from upright.feedback.controller import as_controller
+from upright.feedback.controller import Gain, as_controller
 from upright.plants.plant import Plant
 from upright.simulation.faults import explained
 from upright.simulation.kicks import Kick, edges, pushes
@@ -58,7 +58,9 @@ class Experiment:
                 "wind and kicks are forces, which cannot be added to this plant's commands "
                 f"({', '.join(plant.input_names)}). {plant.disturbance_caveat}"
             )
-        sensor = Sensor(plant, state, acting, noise, target)
+        # Called in order, a controller may keep a memory, which the wind or the target may read.
+        self.in_order = once and sample_time is not None and type(acting) is not Gain
+        sensor = Sensor(plant, state, acting, noise, target, recorded=not self.in_order)
         if sample_time is not None:
             sample_time = arguments.number("sample_time", sample_time, above=0)
             refuse_beyond(MAX_PERIODS, self.duration, "sample_time", sample_time)
@@ -73,10 +75,11 @@ class Experiment:
         self.samples = math.ceil(self.duration / sample_time - 1e-9) if sample_time else 0
         self.noise = sensor.draws(max(self.samples, 1))
         acting = acting.in_loop(plant, sample_time, sensor.target)
-        x = sensor.error(0.0, sensor.read(state, self.noise[0]))
-        law = Law(acting, plant, x, in_order=once and bool(sample_time))
+        self.first_x = sensor.error(0.0, sensor.read(state, self.noise[0]))
+        law = Law(acting, plant, self.first_x, in_order=self.in_order)
+        blowing = _wind(wind, plant, recorded=not self.in_order)
         kind = SampledLoop if sample_time else ContinuousLoop
-        self.loop: Loop = kind(plant, state, sensor, law, delay, limit, _wind(wind, plant))
+        self.loop: Loop = kind(plant, state, sensor, law, delay, limit, blowing)
 
     def begin(self, states: Array) -> tuple[Array, Array]:
         """For each of some starts: what the engine integrates, and what it holds."""
@@ -104,6 +107,11 @@ class Experiment:
             loop.law.require_pure(self.samples)  # which may be the cause
             raise explained(stuck, loop) from None
         loop.law.require_pure(self.samples)
+        if self.in_order and loop.motion.tape and not loop.motion.agrees_with(loop.motion.tape):
+            raise ValueError(
+                "the plant's parameters were changed during the run, but are read only as it "
+                "begins. Make what changes a state or an input, or end one run and start another"
+            )
 
     def _system(self, levels: Any, events: Sequence[Event], row: Any) -> System:
         loop, jumps = self.loop, np.array([0.0, *edges(self.kicks)])
@@ -138,11 +146,12 @@ class Experiment:
         )
 
 
-def _wind(wind: Schedule | None, plant: Plant) -> Function | None:
+def _wind(wind: Schedule | None, plant: Plant, recorded: bool) -> Function | None:
     if wind is None:
         return None
     blowing = scheduled("wind", wind, plant.input_names)
-    return Function("the wind", blowing, len(plant.input_names), 0.0, timed=True)
+    count, recorded = len(plant.input_names), recorded or not callable(wind)
+    return Function("the wind", blowing, count, 0.0, timed=True, recorded=recorded)
 
 
 def ends_of(plant: Plant, state: Array) -> tuple[list[str], Function]:

@@ -1,5 +1,6 @@
 """A controller's methods, as functions that the engine can record or call."""
 
+from copy import deepcopy
 from itertools import cycle, islice
 from numbers import Real
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from upright import arguments
 from upright.arguments import Array
-from upright.engine.function import Function
+from upright.engine.function import Function, nearby
 from upright.engine.tracer import flattened, is_traced
 from upright.feedback.controller import Controller, Gain, has
 from upright.plants.plant import Plant
@@ -31,7 +32,7 @@ class Law:
         self._must_be_pure = not in_order and type(controller) is not Gain
         self._calls, self._log = 0, list[tuple[tuple[float, Array, Array], Any]]()
 
-        recorded = not in_order or type(controller) is Gain  # gains are only data
+        recorded = not in_order
         given, u = (0.0, x, self.first_memory), np.zeros(len(plant.input_names))
         command = self._logged if self._must_be_pure else controller.command
         self.command = Function(
@@ -62,6 +63,19 @@ class Law:
             raise ValueError(
                 f"at t = 0 s the controller's start was {answer!r}, but must be finite real numbers"
             ) from None
+
+    def depends_on_start(self, x: Array) -> bool:
+        """Whether `start` leaves something in the controller itself that changes its answers."""
+
+        def answers_after(first: Array) -> list[Any]:
+            self.start(first)
+            given = 0.0, nearby(x, 0.1), self.first_memory, np.zeros(self.command.count)
+            methods = [each for each in (self.rates, self.update) if each]
+            found = [self.controller.command(*deepcopy(given[:3]))]
+            return flattened(found + [each.python(*deepcopy(given)) for each in methods])
+
+        has_start = has(self.controller, "start")
+        return has_start and not all(map(_alike, answers_after(nearby(x, 0.1)), answers_after(x)))
 
     def _logged(self, t: float, x: Array, memory: Array) -> Any:
         """The command. The first real call is logged, then the second, the fourth, and so on."""

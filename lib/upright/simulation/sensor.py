@@ -69,7 +69,10 @@ class Sensor:
         controller: Controller,
         noise: Noise | None,
         target: Schedule | None,
+        *,
+        recorded: bool = True,
     ) -> None:
+        """`recorded` says whether a target that is a function may be."""
         names = plant.state_names if controller.full_state else plant.linear_names
         measured = dict.fromkeys(controller.measured_names)
         others = [name for name in measured if arguments.place(name, names) is None]
@@ -85,7 +88,10 @@ class Sensor:
         warn_of_degrees(self.names, self.target(0.0))
         self.aim = None
         if target is not None:
-            self.aim = Function("the target", self.target, len(self.names), 0.0, timed=True)
+            count, recorded = len(self.names), recorded or not callable(target)
+            self.aim = Function(
+                "the target", self.target, count, 0.0, timed=True, recorded=recorded
+            )
         self._turning = plant._wrapping(state) if self.aim and self._view else []
 
         if not isinstance(noise, Noise | None):

@@ -73,7 +73,8 @@ def simulate(
         target: Subtracted from each measurement: a state such as {"x": 1.0}, or a function of
             time that returns one. An angle that wraps goes to it the short way round.
         step: The time between recorded rows. However long it is, the solver sees a gust of 5 ms,
-            and a bump that is crossed in 10 ms. For anything briefer, shorten it or use a `Kick`.
+            and a bump that is crossed in 10 ms. In a run of over 1,000 s, both grow in proportion.
+            For anything briefer, shorten the step or use a `Kick`.
 
     >>> import upright as up
     >>> rod = up.Rod()

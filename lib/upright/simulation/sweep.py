@@ -1,7 +1,7 @@
 """Many starts at once: where does each end, and which does the controller save?"""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import islice
 from typing import Any
 
@@ -79,6 +79,11 @@ def sweep(
     experiment = Experiment(
         plant, controller, largest, duration, kicks, force_limit, once=False, **options
     )
+    if len(states) > 1 and experiment.loop.law.depends_on_start(experiment.first_x):
+        options |= {"bounds": bounds, "stop_on_fall": stop_on_fall}
+        given = duration, kicks, force_limit
+        singly = [astuple(sweep(plant, controller, [state], *given, **options)) for state in states]
+        return Sweep(*map(np.concatenate, zip(*singly, strict=True)))
     (_, ends), margins = ends_of(plant, largest), _margins(plant, largest, bounds or {})
     first = 0 if stop_on_fall else 1
 

@@ -21,8 +21,8 @@ STIFF_STEPS, RADAU_COST = 25, 10
 the quickest decay, and that are otherwise free to be this many times longer."""
 
 MAX_EFFORT, REJECTION = 300_000, 50
-"""A step is one unit of effort, and a rejected one is REJECTION units. The run is given up if
-it owes MAX_EFFORT, of which as much is forgiven in each second, or in a briefer run."""
+"""Each step adds 1 to the effort, and a rejected one adds REJECTION. It drains by MAX_EFFORT
+in a second, or in the whole of a briefer run. If it reaches MAX_EFFORT, the run is given up."""
 
 LARGEST = 1e200
 
@@ -57,7 +57,9 @@ class Integrator(NamedTuple):
     rows: rows.Rows
     peaks: Array
     k: Array
+    """A row for each stage: the rates, and then a number that changes when a switch does."""
     after: Array
+    """The state at the end of the step that is being tried."""
     between: Array
     """Room for the state within a step."""
     radau: radau.Workspace
@@ -79,7 +81,8 @@ def run_each(
 @inlined
 def _run(integrator: Integrator, state: Array, held: Array) -> tuple[Status, float]:
     machine = integrator.machine
-    machine.slots[CUT] = machine.history.count[0] = 0
+    machine.slots[CUT] = 0.0
+    machine.history.count[0] = 0
     schedule.reset(integrator.schedule, held)
     events.reset(integrator.events)
     for i in range(len(state)):
@@ -130,13 +133,15 @@ def _advance(
 
         if effort > MAX_EFFORT:
             return Status.TOO_FAST, t, h
-        if error > 1 and proposed > shortest:
-            proposed, effort = h * factor, effort + REJECTION
-            continue
-        if error == math.inf:
-            return Status.RATES_FAILED, t, h
-        if error > 1 and not _is_slight(state, after):  # as near to a jump as the clock can tell
-            return Status.TOO_FAST, t, h
+        if error > 1:
+            if proposed > shortest:  # try again, shorter
+                proposed, effort = h * factor, effort + REJECTION
+                continue
+            # This is as near to a jump as the clock can tell. Cross it, if that changes little.
+            if error == math.inf:
+                return Status.RATES_FAILED, t, h
+            if not _is_slight(state, after):
+                return Status.TOO_FAST, t, h
 
         # The step is accepted. One that was cut short to land on time is no reason to slow down.
         proposed = max(proposed, h * factor) if factor > 1 else h * factor
@@ -186,7 +191,8 @@ def _take(machine: Machine, action: int) -> Status:
         return Status.RATES_FAILED
     if action == Action.CUT or action == Action.CUT_AND_STOP:
         machine.slots[CUT] = 1.0
-    return Status.GOING if action <= Action.CUT else Status.FINISHED
+    stops = action == Action.STOP or action == Action.CUT_AND_STOP
+    return Status.FINISHED if stops else Status.GOING
 
 
 @hot

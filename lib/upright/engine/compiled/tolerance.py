@@ -19,12 +19,12 @@ class Tolerance(NamedTuple):
 
 @hot
 def tolerance_after(state: Array, relative: float, peaks: Array) -> Tolerance:
-    """Take note of the state's size. What is round-off beside its largest entry passes too."""
+    """Take note of the state's size. An entry that is only round-off from the others passes."""
     largest = 0.0
     for i in range(len(state)):
         peaks[i] = max(peaks[i], abs(state[i]))
         largest = max(largest, peaks[i])
-    return Tolerance(relative, FLOOR + 1e-16 * largest, peaks)
+    return Tolerance(relative, FLOOR + min(1e-16 * largest, 1e-14), peaks)
 
 
 @hot
