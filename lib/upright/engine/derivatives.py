@@ -44,7 +44,7 @@ def _forward_mode(tape: Tape, point: Array) -> Array:
 def differences(
     function: Function, point: Array, *, period: float | None = None, least: float = 1e-18
 ) -> Array:
-    """Central differences, with the `least` step or the least that round-off allows."""
+    """Central differences, at steps from the `least` upward, so that any scale is among them."""
 
     def at(entries: Array) -> Array:
         try:
@@ -59,20 +59,30 @@ def differences(
         for step in steps:
             above, below = point.copy(), point.copy()
             above[i], below[i] = point[i] + step, point[i] - step
-            runs.append([above[i] - below[i]])
+            runs.append(above[i] - below[i])
             rises.append(_rise(at(above), at(below), period))
-        slopes = np.divide(rises, runs)
-        # Round-off has stopped mattering where two steps agree. If none do, the longest is the
-        # least noisy, unless the slope vanishes with the step, as that of v |v| does.
-        agreed = np.abs(np.diff(slopes, axis=0)) < 1e-7 * np.abs(slopes[1:])
-        longest = np.where(np.abs(slopes[-2]) < np.abs(slopes[-1]) / 5, 0.0, slopes[-1])
-        first_agreed = slopes[agreed.argmax(axis=0) + 1, range(function.count)]
-        stays = np.abs(rises[-2]) > np.abs(rises[-1]) / 2  # as the step shrinks
-        jumps = stays & ~agreed.any(axis=0) & (np.abs(slopes[-1]) > 1e-3)
-        return np.select([jumps, agreed.any(axis=0)], [np.nan, first_agreed], longest)
+        return np.array([_settled(each, np.array(runs)) for each in np.transpose(rises)])
 
     with np.errstate(all="ignore"):
         return np.column_stack([column(i) for i in range(len(point))])
+
+
+def _settled(rises: Array, runs: Array) -> float:
+    """The slope, from differences whose steps grow by a constant factor."""
+    slopes = rises / runs
+    change = np.abs(np.diff(slopes) / slopes[1:])
+    agreed = np.flatnonzero(change < 1e-7)
+    # Curvature ends an agreement gently, and so shows the function's own scale. One that ends
+    # abruptly is false: its steps were too short to change some sum, such as x + 1.
+    for i in agreed[agreed < len(change) - 1]:
+        if 1e-7 <= change[i + 1] < 1e-5:
+            return float(slopes[i])
+    if agreed.size and agreed[-1] >= len(change) - 2:
+        return float(slopes[agreed[-1] + 1])
+    if abs(rises[-2]) > abs(rises[-1]) / 2 and abs(slopes[-1]) > 1e-3:  # a jump
+        return np.nan
+    vanishes = abs(slopes[-2]) < abs(slopes[-1]) / 5  # with the step, as that of v |v| does
+    return 0.0 if vanishes else float(slopes[-1])
 
 
 def _rise(above: Array, below: Array, period: float | None) -> Array:
