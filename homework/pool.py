@@ -45,7 +45,7 @@ def graded(
     """Each notebook's outcomes. None can stop the others, and one that fails gets a `fault`."""
     forks = "forkserver" in multiprocessing.get_all_start_methods()
     context: Any = multiprocessing.get_context("forkserver" if forks else "spawn")
-    context.set_forkserver_preload([__name__])
+    context.set_forkserver_preload(["homework.preload"])
     marks, watches = {}, []
 
     def grade(work: Work) -> None:

@@ -14,7 +14,9 @@ from support.rods import BECKMAN
 ROD = up.Rod()
 
 
-@pytest.mark.parametrize(("duration", "rows"), [(1.0, 101), (0.07, 8), (0.075, 9), (1e-4, 2)])
+@pytest.mark.parametrize(
+    ("duration", "rows"), [(1.0, 101), (1 + 1e-13, 101), (0.07, 8), (0.075, 9), (1e-4, 2)]
+)
 def test_the_last_row_is_at_the_duration(duration, rows):
     run = up.simulate(ROD, BECKMAN, ROD.state(0.1), duration, [up.Kick(0.03, 5, (1, 0))])
     assert (run.time[0], run.time[-1]) == (0, duration)

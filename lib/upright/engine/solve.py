@@ -80,8 +80,9 @@ class Solver:
 
     def run(self, state: Array, held: Array) -> tuple[Array, Array]:
         """From one start, given as a row: the rows of its run, and the time of each event."""
-        count = math.ceil(self.system.duration / self.system.row_spacing) + 2
-        rows = self._rows(count)
+        # A multiple of the spacing that is all but the end gives way to the end itself.
+        multiples = math.ceil(self.system.duration / self.system.row_spacing * (1 - 1e-12))
+        rows = self._rows(multiples + 1)
         endings = self._batch(state, held, threading.Event(), rows)
         return rows.table[: rows.count[0]], endings.event_times[0]
 

@@ -66,7 +66,8 @@ def _misfit(plant: Plant, answer: Any, error: Exception) -> str:
 
     def starts_on(model: Any) -> bool:
         is_gains = not callable(answer) and not isinstance(answer, Controller)
-        simulate(model, np.ravel(answer) if is_gains else answer, duration=0.001, sample_time=1.0)
+        period = getattr(answer, "sample_time", None) or 1.0
+        simulate(model, np.ravel(answer) if is_gains else answer, None, 0.001, sample_time=period)
         return True
 
     one = isinstance(plant, Rod) and _passes(starts_on, one_plane(plant.linearize()))

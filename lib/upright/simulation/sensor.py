@@ -132,7 +132,8 @@ class Sensor:
     def error(self, t: float, reading: Array) -> Array:
         """The controller's x."""
         x = reading - self.aim(t) if self.aim else reading.copy()
-        x[self._turning] = wrapped(x[self._turning])  # the short way round
+        for i in self._turning:  # the short way round
+            x[i] = wrapped(x[i])
         return x[self.picks] if self.picks else x
 
 

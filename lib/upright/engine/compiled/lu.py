@@ -16,13 +16,11 @@ def factor(matrix: Array, pivots: Any, size: int) -> None:
                 pivots[k] = i
         for j in range(size):
             matrix[k, j], matrix[pivots[k], j] = matrix[pivots[k], j], matrix[k, j]
-        above = matrix[k, k + 1 : size]
         for i in range(k + 1, size):
             if matrix[i, k]:
                 ratio = matrix[i, k] = matrix[i, k] / matrix[k, k]
-                row = matrix[i, k + 1 : size]
-                for j in range(len(row)):
-                    row[j] -= ratio * above[j]
+                for j in range(k + 1, size):
+                    matrix[i, j] -= ratio * matrix[k, j]
 
 
 @compiled
