@@ -2,7 +2,7 @@ title: Upright
 author: ""
 copyright: ""
 only_build_toc_files: true
-exclude_patterns: [".*", _build, node_modules, lib, tests, docs, homework, "**.ipynb_checkpoints"]
+exclude_patterns: [".*", _build, node_modules, lib, tests, docs, homework, publishing, "**.ipynb_checkpoints"]
 
 execute:
   execute_notebooks: "off"  # the book's own extension does it, several at a time
@@ -29,13 +29,14 @@ sphinx:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
     - sphinx-mathjax-offline
-    - upright.publishing.extension
+  local_extensions:
+    publishing.extension: .
   recursive_update: true
   config:
     language: en
     default_role: code
     myst_heading_anchors: 3
-    myst_heading_slug_func: upright.publishing.markup.fragment
+    myst_heading_slug_func: publishing.markup.fragment
     napoleon_numpy_docstring: false
     autodoc_typehints: none
     autodoc_member_order: bysource

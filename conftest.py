@@ -7,8 +7,8 @@ import pytest
 from nbval.plugin import IPyNbFile
 
 import run
+from publishing.results import Results
 from support.replay import Replayed
-from upright.publishing.results import Results
 
 # These need MuJoCo and CasADi. The search for docstring examples would import them.
 collect_ignore = ["tests/support/make_machines.py", "tests/support/casadi_peer.py"]

@@ -176,7 +176,7 @@ def install_grading() -> None:
 def build(draft: bool = False) -> None:
     say("Building the book. Chapters that have changed are executed.")
     wish = {"UPRIGHT_DRAFT": "1" if draft else ""}
-    call(PYTHON, "-m", "upright.publishing.build", failure="The book did not build.", settings=wish)
+    call(PYTHON, "-m", "publishing.build", failure="The book did not build.", settings=wish)
 
 
 def test(arguments: list[str]) -> None:
@@ -301,10 +301,10 @@ def obey(arguments: list[str]) -> None:
         bench(rest)
     elif command == "refresh":
         paths = [Path(name).resolve() for name in rest]
-        call(PYTHON, "-m", "upright.publishing.refresh", *paths, failure="Not all were refreshed.")
+        call(PYTHON, "-m", "publishing.refresh", *paths, failure="Not all were refreshed.")
     elif command == "pdf":
         build()
-        call(PYTHON, "-m", "upright.publishing.pdf", *rest, failure="The PDF was not made.")
+        call(PYTHON, "-m", "publishing.pdf", *rest, failure="The PDF was not made.")
         say(f"The book is in {SITE.parent / 'upright.pdf'}.")
     elif command == "homework":
         install_grading()

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from publishing.refresh import METADATA
 from upright import arguments
-from upright.publishing.refresh import METADATA
 
 IMPORTS = "import control\nimport numpy as np\nimport sympy as sp\n\nimport upright as up\n\n"
 

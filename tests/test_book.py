@@ -8,10 +8,10 @@ import nbformat
 import pytest
 
 import run
+from publishing.answers import described
+from publishing.scaffold import scaffolded
 from upright import game
 from upright.exercises.check import checks
-from upright.publishing.answers import described
-from upright.publishing.scaffold import scaffolded
 
 NOTEBOOKS = sorted(p for p in run.ROOT.glob("book/**/*.ipynb") if "checkpoint" not in p.name)
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

@@ -18,4 +18,4 @@ def test_a_rig_is_balanced_and_drawn(index):
     first, *_, final = np.abs(names["run"].state[:, ::2]).max(axis=1)
     assert names["run"].fell_at is None
     assert final < first / 20
-    assert eval(last, names).film.scenes
+    assert eval(last, names).animation.scenes

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 import run
-from upright.publishing.markup import fragment
+from publishing.markup import fragment
 
 APPENDICES = run.ROOT / "book/appendices"
 

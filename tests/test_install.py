@@ -54,11 +54,11 @@ def test_an_extra_declares_what_publishing_imports():
     project = tomllib.loads((run.ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     lines = project["dependencies"] + project["optional-dependencies"]["publishing"]
     declared = {Requirement(line).name for line in lines}
-    files = (run.ROOT / "lib/upright/publishing").glob("*.py")
+    files = (run.ROOT / "publishing").glob("*.py")
     source = "".join(path.read_text(encoding="utf-8") for path in files)
     imported = set(re.findall(r"(?m)^ *(?:from(?= \S+ import)|import) (\w+)", source))
     homes = packages_distributions()
-    for module in imported - sys.stdlib_module_names - {"upright"}:
+    for module in imported - sys.stdlib_module_names - {"upright", "publishing"}:
         assert declared & set(map(canonicalize_name, homes[module])), module
 
 

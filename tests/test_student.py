@@ -12,7 +12,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 import run
-from upright.publishing.execute import executed
+from publishing.execute import executed
 
 CHAPTERS = sorted(run.ROOT.glob("book/*/[0-9]*.ipynb"))
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)

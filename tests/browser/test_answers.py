@@ -9,11 +9,11 @@ import pytest
 from playwright.sync_api import expect
 
 import run
+from publishing.answers import described
+from publishing.build import build
 from support.books import write_book
 from upright.exercises import choice, number, parts
 from upright.exercises.check import checks
-from upright.publishing.answers import described
-from upright.publishing.build import build
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 AXE = run.ROOT / "node_modules/axe-core/axe.min.js"

@@ -5,8 +5,8 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 import run
+from publishing.refresh import METADATA
 from support.pages import Notebook
-from upright.publishing.refresh import METADATA
 
 
 def chapter(number):

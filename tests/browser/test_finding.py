@@ -8,8 +8,8 @@ from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
 import run
+from publishing.build import build
 from support.books import write_book
-from upright.publishing.build import build
 
 PHONE = {"viewport": {"width": 360, "height": 667}}
 TEXT = r"""A wobble of $\dot\theta^2 \le \mathbf{x}$ costs $\int_0^T \frac{a}{b}$ and $f_x$.

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from upright.publishing.pdf import print_book
+from publishing.pdf import print_book
 
 
 def settings(page):

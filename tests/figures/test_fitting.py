@@ -89,8 +89,8 @@ def faults(spec):
     """Each mark of an explorer that is off its axes with no word of why."""
     for number, frame in enumerate(spec["frames"]):
         picture = frame["picture"]
-        film = picture["type"] == "Film"
-        stacks = [picture["panels"]] if film else picture.get("columns", [])
+        animation = picture["type"] == "Animation"
+        stacks = [picture["panels"]] if animation else picture.get("columns", [])
         for panel in (panel for stack in stacks for panel in stack):
             flagged = {
                 mark["color"]

@@ -8,7 +8,7 @@ from matplotlib.image import imread
 
 import upright as up
 from upright import game
-from upright.figures.film import Body, Film, Scene, Shape
+from upright.figures.animation import Animation, Body, Scene, Shape
 from upright.figures.plot import Line, Panel
 from upright.figures.race import race
 from upright.figures.still import still
@@ -19,18 +19,18 @@ PILLAR = up.Pillar()
 def test_a_pillar_is_drawn_from_the_side_and_stays_in_view():
     small = up.simulate(PILLAR.linearize(), up.PID(15, 0, 2), [0.1, 0])
     swung = up.simulate(up.Pillar(length=3.0), None, [0.1, 0])
-    film = up.animate(small, swung).film
-    assert film.scenes[0].window == film.scenes[1].window
-    left, right, bottom, top = film.scenes[0].window
+    animation = up.animate(small, swung).animation
+    assert animation.scenes[0].window == animation.scenes[1].window
+    left, right, bottom, top = animation.scenes[0].window
     assert max(left, bottom) < -3 and min(right, top) > 3  # noqa: PT018
-    assert np.abs(np.diff(film.columns["1.theta"])).max() < 5
-    assert [line.style for line in film.panels[0].marks] == ["dashed", "solid"]
+    assert np.abs(np.diff(animation.columns["1.theta"])).max() < 5
+    assert [line.style for line in animation.panels[0].marks] == ["dashed", "solid"]
 
 
 def test_a_rod_and_a_pillar_can_share_a_figure():
     runs = up.simulate(up.Rod(), None, duration=1), up.simulate(PILLAR, None, [0.1, 0], duration=1)
     figure = up.animate(*runs)
-    assert [bool(scene.bodies) for scene in figure.film.scenes] == [False, True]
+    assert [bool(scene.bodies) for scene in figure.animation.scenes] == [False, True]
     assert figure.png().startswith(b"\x89PNG")
 
 
@@ -41,8 +41,10 @@ def test_the_still_places_a_body_by_its_columns():
         thrust = Shape("control", "t", ("x", "z"), ("f", "f"))
         scene = Scene("", [thrust], False, [body], (-4, 4, -1, 5))
         panel = Panel("t", "x", [Line("t", "x")])
-        film = Film([scene], [panel], {k: np.array(v, float) for k, v in columns.items()}, 0.5)
-        pixels = imread(io.BytesIO(still(film)))[..., :3]
+        animation = Animation(
+            [scene], [panel], {k: np.array(v, float) for k, v in columns.items()}, 0.5
+        )
+        pixels = imread(io.BytesIO(still(animation)))[..., :3]
         down, across = np.nonzero(np.abs(pixels - to_rgb(up.COLORS["angle"])).max(axis=2) < 0.02)
         return np.array([across.mean(), -down.mean()])
 

@@ -14,10 +14,10 @@ ROD = up.Rod(length=2.0)
 RUN = up.simulate(ROD, BECKMAN, ROD.state(0.2, 1.0), 2)
 
 
-def test_the_film_holds_the_run():
-    film = up.animate(RUN).spec()["film"]
-    shape = film["scenes"][0]["shapes"][0]
-    direction = np.array([film["columns"][name] for name in shape["along"]]).T
+def test_the_animation_holds_the_run():
+    animation = up.animate(RUN).spec()["animation"]
+    shape = animation["scenes"][0]["shapes"][0]
+    direction = np.array([animation["columns"][name] for name in shape["along"]]).T
     assert shape["length"] == 2.0
     np.testing.assert_allclose(direction, RUN.state[:, 4:7], atol=1e-4)
 
@@ -25,9 +25,9 @@ def test_the_film_holds_the_run():
 def test_the_linear_model_is_dashed_and_a_second_full_run_dotted():
     linear = up.simulate(ROD.linearize(), BECKMAN, ROD.state(0.2), 2)
     for other, style in (linear, "dashed"), (RUN, "dotted"):
-        film = up.animate(RUN, other).film
-        assert [line.style for line in film.panels[1].marks] == ["solid", style]
-        assert len(film.scenes) == 2
+        animation = up.animate(RUN, other).animation
+        assert [line.style for line in animation.panels[1].marks] == ["solid", style]
+        assert len(animation.scenes) == 2
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_jupyter_gets_a_widget_a_still_and_the_numbers(run, color):
 
 
 def test_a_long_run_is_thinned_but_keeps_its_end():
-    time = up.animate(up.simulate(ROD, None, duration=200)).film.columns["0.time"]
+    time = up.animate(up.simulate(ROD, None, duration=200)).animation.columns["0.time"]
     assert (len(time), time[-1]) == (6001, 200)
 
 
@@ -70,20 +70,20 @@ def test_what_is_not_a_run_is_refused():
 
 
 def test_a_run_in_one_plane_keeps_its_signs():
-    film = up.animate(up.simulate(ROD, BECKMAN, ROD.state(-0.1), 1)).film
-    _, lean, force = (film.columns[panel.marks[0].y][0] for panel in film.panels)
+    animation = up.animate(up.simulate(ROD, BECKMAN, ROD.state(-0.1), 1)).animation
+    _, lean, force = (animation.columns[panel.marks[0].y][0] for panel in animation.panels)
     assert (lean, force) == pytest.approx((np.degrees(-0.1), -2.57842), rel=1e-5)
 
 
 def test_a_steady_disturbance_is_called_wind():
     for options, name in ({"wind": (1, 0)}, "wind"), ({"kicks": [up.Kick(0, 0.1, (1, 0))]}, "kick"):
-        film = up.animate(up.simulate(ROD, BECKMAN, duration=1, **options)).film
-        assert film.panels[-1].marks[0].label == film.scenes[0].shapes[-1].label == name
+        animation = up.animate(up.simulate(ROD, BECKMAN, duration=1, **options)).animation
+        assert animation.panels[-1].marks[0].label == animation.scenes[0].shapes[-1].label == name
 
 
 def test_a_player_shares_no_array_with_its_run():
     arrays = [each for each in vars(RUN).values() if isinstance(each, np.ndarray)]
-    columns = up.animate(RUN).film.columns.values()
+    columns = up.animate(RUN).animation.columns.values()
     assert arrays
     assert not any(np.shares_memory(array, column) for array in arrays for column in columns)
 

@@ -13,8 +13,8 @@ def test_two_sticks_stand_upright_whichever_axis_is_up():
         trial, lower=np.roll(trial.lower, 2, axis=1), upper=np.roll(trial.upper, 2, axis=1)
     )
     figure = up.watch(trial.recording, trial.stick, trial.markers, trial.recover())
-    columns = figure.film.columns
-    assert [scene.title for scene in figure.film.scenes] == ["measured", "re-simulated"]
+    columns = figure.animation.columns
+    assert [scene.title for scene in figure.animation.scenes] == ["measured", "re-simulated"]
     assert min(columns["0.nz"].min(), columns["1.nz"].min()) > 0.95
     assert np.abs(columns["0.x"] - columns["1.x"]).max() < 0.004
     assert columns["1.fz"].mean() == pytest.approx(0.205 * 9.81, rel=0.02)

@@ -104,7 +104,7 @@ def test_the_robots_linear_model_is_the_closed_form():
     model = up.Robot(locked=False).linearize()
     assert_allclose(model.A, [[0, 1, 0, 0], [fall, 0, 0, 0], [0, 0, 0, 1], [-fall, 0, 0, 0]])
     assert_allclose(model.B, np.array([[0, 0], [1, -1], [0, 0], [-1, 1 + ml2 / 4]]) / ml2)
-    assert up.animate(up.simulate(model, None, {"theta": 0.01}, 0.5)).film.scenes[0].bodies
+    assert up.animate(up.simulate(model, None, {"theta": 0.01}, 0.5)).animation.scenes[0].bodies
 
 
 @pytest.mark.parametrize("lean", [0.5, np.pi / 2, np.pi, -np.pi])
@@ -286,7 +286,7 @@ def test_signals_may_use_the_whole_run_and_a_plant_its_own_names():
     puck.falls = 0
     run = up.simulate(puck, lambda t, x: 2, duration=1)
     assert (run["total"][-1], run["both"].shape) == (202, (101, 2))
-    assert up.animate(run).film.panels
+    assert up.animate(run).animation.panels
 
 
 def test_rates_that_differ_for_floats_are_given_arrays():

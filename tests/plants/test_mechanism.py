@@ -54,15 +54,19 @@ def test_it_is_balanced_swept_and_drawn(make, lean):
     assert np.abs(runs[0].state[-1]).max() < 0.01
     assert up.survives(plant, K, [{lean: 0.05}, {lean: 1.5}], 2, force_limit=9).tolist() == [1, 0]
     player = up.animate(*runs)
-    assert [len(scene.shapes) for scene in player.film.scenes] == [2, 2]
-    assert f"{lean}, °" in [panel.y.label for panel in player.film.panels]
+    assert [len(scene.shapes) for scene in player.animation.scenes] == [2, 2]
+    assert f"{lean}, °" in [panel.y.label for panel in player.animation.panels]
     assert player.png().startswith(b"\x89PNG")
 
 
 def test_a_link_is_drawn_between_its_points():
-    film = up.animate(up.simulate(chain(2), None, {"x": 1, "theta1": 0.3, "theta2": -1}, 0.1)).film
-    link = film.scenes[0].shapes[1]
-    at, along = (np.array([film.columns[n][0] for n in names]) for names in (link.at, link.along))
+    animation = up.animate(
+        up.simulate(chain(2), None, {"x": 1, "theta1": 0.3, "theta2": -1}, 0.1)
+    ).animation
+    link = animation.scenes[0].shapes[1]
+    at, along = (
+        np.array([animation.columns[n][0] for n in names]) for names in (link.at, link.along)
+    )
     assert_allclose(at, [1 + 0.5 * np.sin(0.3), 0.5 * np.cos(0.3)])
     assert_allclose(link.length * along, [0.4 * np.sin(-1), 0.4 * np.cos(-1)])
 
@@ -72,7 +76,7 @@ def test_without_links_it_has_traces_and_without_upright_it_never_falls():
     run = up.simulate(spring, None, {"q": 1})
     assert_allclose(run["q"], np.cos(2 * run.time), atol=1e-9)
     assert_allclose(run["energy"], 4)
-    assert not up.animate(run).film.scenes
+    assert not up.animate(run).animation.scenes
     assert not spring.has_uprightness
 
 

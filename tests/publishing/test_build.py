@@ -4,9 +4,10 @@ import sys
 import pytest
 from nbformat.v4 import new_markdown_cell
 
+import run
+from publishing.build import build
+from publishing.execute import executed
 from support.books import COUNTED, write_book, write_page
-from upright.publishing.build import build
-from upright.publishing.execute import executed
 
 
 def test_a_warning_or_a_failed_cell_fails_the_build_every_time(tmp_path):
@@ -82,14 +83,14 @@ def test_launch_buttons_appear_only_once_there_is_an_address(tmp_path, built):
 
 
 @pytest.mark.parametrize("step", ["build", "pdf", "refresh"])
-def test_an_interrupted_step_ends_without_a_traceback(step, tmp_path):
+def test_an_interrupted_step_ends_without_a_traceback(step):
     script = f"""
 import pathlib, runpy
 def interrupt(*_):
     raise KeyboardInterrupt
-import upright.publishing.{step} as step
+import publishing.{step} as step
 pathlib.Path.cwd = pathlib.Path.rglob = interrupt
 runpy.run_path(step.__file__, run_name="__main__")
 """
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    done = subprocess.run([sys.executable, "-c", script], cwd=run.ROOT, capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import run
-from upright.publishing.download import NAME
+from publishing.download import NAME
 
 USE = """
 import upright as up

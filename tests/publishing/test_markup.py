@@ -1,7 +1,7 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from upright.publishing.markup import for_site
+from publishing.markup import for_site
 
 
 def sources(*cells):

@@ -1,7 +1,7 @@
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from upright.publishing.refresh import main
+from publishing.refresh import main
 
 
 def test_a_second_refresh_changes_nothing_and_no_widget_is_stored(tmp_path):

@@ -9,10 +9,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import run
+from publishing import results
+from publishing.build import build
+from publishing.results import Results
 from support.books import COUNTED, write_book
-from upright.publishing import results
-from upright.publishing.build import build
-from upright.publishing.results import Results
 
 EXECUTED = new_notebook(cells=[new_code_cell("1")])
 

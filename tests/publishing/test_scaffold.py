@@ -5,8 +5,8 @@ from importlib.machinery import ModuleSpec
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from upright.publishing.markup import for_site
-from upright.publishing.scaffold import scaffolded
+from publishing.markup import for_site
+from publishing.scaffold import scaffolded
 
 CHAPTER = [
     new_markdown_cell("# Title\n\n$$\nx \\tag{1}\n$$\n\nBy [(1)](#eq-1)."),

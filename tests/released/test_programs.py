@@ -87,7 +87,7 @@ def test_the_readmes_program_keeps_the_rod_up_and_draws_it():
     exec("\n".join(body), names)
     assert (names["run"].time[-1], names["run"].fell_at) == (30, None)
     assert np.abs(names["run"].disturbance).max() > 5
-    assert eval(last, names).film.scenes
+    assert eval(last, names).animation.scenes
 
 
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if ":" in name])

@@ -11,7 +11,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import run
-from upright.publishing.refresh import METADATA
+from publishing.refresh import METADATA
 
 COUNTED = "with open('count.txt', 'a') as file: file.write('x')"
 """A cell that leaves a mark each time that it is executed."""
@@ -54,6 +54,7 @@ class Terminal:
         self.process = subprocess.Popen(
             [sys.executable, "-c", READ.format(folder=str(run.ROOT))],
             cwd=root,
+            env=os.environ | {"PYTHONPATH": str(run.ROOT)},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",

@@ -14,8 +14,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import run
-from upright.publishing.browser import NO_BROWSER, launch
-from upright.publishing.build import build
+from publishing.browser import NO_BROWSER, launch
+from publishing.build import build
 
 expect.set_options(timeout=20_000)
 

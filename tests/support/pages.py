@@ -7,7 +7,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
-from upright.publishing.refresh import METADATA
+from publishing.refresh import METADATA
 
 COUNT_FRAMES = """
     window.frames_drawn = 0;

@@ -4,7 +4,7 @@ from collections import deque
 
 from nbval.plugin import IPyNbFile
 
-from upright.publishing.results import is_live
+from publishing.results import is_live
 
 
 class Replayed(IPyNbFile):

@@ -17,7 +17,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from PIL import Image
 
-from upright.figures.still.sheet import encoded, stacked
+from upright.figures.still.compose import encoded, stacked
 
 DPI = 144
 """One and a half times a screen's."""

@@ -18,15 +18,15 @@ from typing import Any, TypeAlias
 import traitlets
 
 from upright import arguments
-from upright.figures.dialled import Dialled, listed
 from upright.figures.drawing import Drawing, caught
 from upright.figures.fitting import fitted
 from upright.figures.live import Canvas, plain
 from upright.figures.player import Player, animate
 from upright.figures.plot import Panel, Plot
+from upright.figures.slider_figure import SliderFigure, listed
 from upright.figures.sliders import Slider, Steps, described
 from upright.figures.still import still
-from upright.figures.still.sheet import captioned
+from upright.figures.still.compose import captioned
 from upright.holding import held
 from upright.simulation.run import Run
 
@@ -41,7 +41,7 @@ class _ExplorerCanvas(Canvas):
     """As JSON. A dictionary would be searched, number by number, at both ends of the wire."""
 
 
-class Explorer(Dialled):
+class Explorer(SliderFigure):
     """What `explore` makes of a function. It can still be called as that function."""
 
     def __init__(self, function: Callable[..., Any], sliders: dict[str, Slider | Steps]) -> None:
@@ -108,14 +108,14 @@ class Explorer(Dialled):
     def png(self) -> bytes:
         if isinstance(shown := self.shown, Drawing):
             return captioned(shown.png, shown.note) if shown.note or not shown.png else shown.png
-        return still(shown if isinstance(shown, Plot) else shown.film)
+        return still(shown if isinstance(shown, Plot) else shown.animation)
 
     def _captioned(self) -> bytes:
         shown = self.shown
         return captioned(shown.png if isinstance(shown, Drawing) else self.png(), repr(self))
 
     def content(self) -> dict[str, Any]:
-        return self._dials() | {"kind": "explorer", "first": _frame(self.shown)}
+        return self._slider_spec() | {"kind": "explorer", "first": _frame(self.shown)}
 
     def page_spec(self) -> Any:
         if (count := math.prod(s.count for s in self._described.values())) > MAX_FRAMES:
@@ -198,7 +198,7 @@ def _showable(result: object) -> Plot | Player:
 def _picture(shown: Shown) -> Any:
     if isinstance(shown, Drawing):
         return shown.picture()
-    return fitted(shown) if isinstance(shown, Plot) else fitted(shown.film)
+    return fitted(shown) if isinstance(shown, Plot) else fitted(shown.animation)
 
 
 def _layout(shown: Shown) -> str:
@@ -206,7 +206,7 @@ def _layout(shown: Shown) -> str:
         return "a matplotlib figure"
     if isinstance(shown, Plot):
         return f"a plot in {len(shown.columns)} column(s)"
-    return f"an animation in {len(shown.film.scenes)} scene(s)"
+    return f"an animation in {len(shown.animation.scenes)} scene(s)"
 
 
 def _frame(shown: Shown) -> Any:

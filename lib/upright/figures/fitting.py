@@ -12,18 +12,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upright.arguments import Array
-from upright.figures.film import Film
+from upright.figures.animation import Animation
 from upright.figures.plot import Axis, Line, Mark, Panel, Plot, Span, Text
 
 SPIKE, GROWING, ALONE = 4, 2, 20
 """How many times wider an axis may grow: for the most extreme 1% of a curve, for a curve that
 keeps growing, and for that when there is no other curve to flatten."""
 
-Shown = TypeVar("Shown", Plot, Film)
+Shown = TypeVar("Shown", Plot, Animation)
 
 
 def fitted(shown: Shown) -> Shown:
-    """The plot or film with the limits that it is drawn in, and with its flags."""
+    """The plot or animation with the limits that it is drawn in, and with its flags."""
     if isinstance(shown, Plot):
         return Plot(*(_stack(panels, {}) for panels in shown.columns), note=shown.note)
     return replace(shown, panels=_stack(shown.panels, shown.columns))

@@ -6,9 +6,9 @@ from typing import Any
 import traitlets
 
 from upright import arguments
-from upright.figures.dialled import Dialled
-from upright.figures.film import film
+from upright.figures.animation import animation_of
 from upright.figures.live import Canvas
+from upright.figures.slider_figure import SliderFigure
 from upright.figures.sliders import Slider
 from upright.figures.still import still
 from upright.game import record, rules
@@ -27,7 +27,7 @@ class _GameCanvas(Canvas):
     """The latest round to end, as the text of its file."""
 
 
-class PillarGame(Dialled):
+class PillarGame(SliderFigure):
     """The game. End a cell with it, click on it, and play with the arrow keys or the two pads.
 
     `level` is "easy", "normal" or "hard". The first round has the weather of `seed`, and each
@@ -70,11 +70,11 @@ class PillarGame(Dialled):
         player = Autopilot(**self.values) if self._autopilot else SimulatedPlayer(600, 200, 0.3)
         played = player.play(self._seed, self._level, duration=12.0)
         return still(
-            film([played.run()], ["autopilot" if self._autopilot else "a simulated player"])
+            animation_of([played.run()], ["autopilot" if self._autopilot else "a simulated player"])
         )
 
     def content(self) -> dict[str, Any]:
-        return self._dials() | {
+        return self._slider_spec() | {
             "kind": "game",
             "level": self._level,
             "seed": self._seed,

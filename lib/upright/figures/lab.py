@@ -9,9 +9,9 @@ import traitlets
 from upright import arguments
 from upright.arguments import Array
 from upright.feedback.lqr import lqr
-from upright.figures.dialled import Dialled
-from upright.figures.film import film
+from upright.figures.animation import animation_of
 from upright.figures.live import Canvas
+from upright.figures.slider_figure import SliderFigure
 from upright.figures.sliders import Slider, Steps
 from upright.figures.still import still
 from upright.plants.rod import Rod
@@ -61,7 +61,7 @@ class _LabCanvas(Canvas):
     """The reader's own kicks, each a time and a direction."""
 
 
-class RodLab(Dialled):
+class RodLab(SliderFigure):
     """The rod under LQR, with 15 s of random kicks and 15 s to recover. End a cell with it.
 
     The keywords are the sliders' first values: gravity, length, mass, base_mass, q_position,
@@ -143,18 +143,18 @@ class RodLab(Dialled):
         )
 
     def png(self) -> bytes:
-        return still(film([self.run()], [""]))
+        return still(animation_of([self.run()], [""]))
 
     def content(self) -> dict[str, Any]:
-        # The browser computes the columns. A moment's run of each model lays out the film.
+        # The browser computes the columns. A moment's run of each model lays out the animation.
         runs = [simulate(plant, None, duration=0.01) for plant in (Rod(), Rod().linearize())]
-        layout = film(runs, ["", "linear"])
+        layout = animation_of(runs, ["", "linear"])
         full, linear = layout.scenes
         shapes = [*full.shapes, replace(linear.shapes[0], kind="ghost")]
         panels = [replace(p, x=replace(p.x, limits=(0.0, DURATION))) for p in layout.panels]
-        return self._dials() | {
+        return self._slider_spec() | {
             "kind": "lab",
-            "film": replace(
+            "animation": replace(
                 layout, scenes=[replace(full, shapes=shapes)], panels=panels, columns={}
             ),
             "duration": DURATION,

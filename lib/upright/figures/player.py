@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from upright import arguments
-from upright.figures.film import Film, film, without_idle_traces
+from upright.figures.animation import Animation, animation_of, without_idle_traces
 from upright.figures.fitting import fitted
 from upright.figures.live import LiveFigure
 from upright.figures.still import still
@@ -14,9 +14,9 @@ from upright.simulation.run import Run
 
 @dataclass(frozen=True, repr=False)
 class Player(LiveFigure):
-    """A film, with its key numbers in words."""
+    """An animation, with its key numbers in words."""
 
-    film: Film
+    animation: Animation
     summary: str
     about: str = "An animation, with traces of the motion and the force against time."
 
@@ -28,10 +28,10 @@ class Player(LiveFigure):
         return f"{self.about} {self.summary}"
 
     def content(self) -> dict[str, Any]:
-        return {"kind": "player", "film": fitted(self.film), "summary": self.summary}
+        return {"kind": "player", "animation": fitted(self.animation), "summary": self.summary}
 
     def png(self) -> bytes:
-        return still(self.film)
+        return still(self.animation)
 
 
 def animate(run: Run, other: Run | None = None, *, labels: Sequence[str] | None = None) -> Player:
@@ -55,4 +55,4 @@ def animate(run: Run, other: Run | None = None, *, labels: Sequence[str] | None 
         raise arguments.refusal("labels", labels, f"a list of {len(runs)}, one for each run")
     labels = [str(label) for label in labels]
     said = (f"{label or 'Simulated run'}: {r}." for label, r in zip(labels, runs, strict=True))
-    return Player(without_idle_traces(film(runs, labels)), "\n".join(said))
+    return Player(without_idle_traces(animation_of(runs, labels)), "\n".join(said))

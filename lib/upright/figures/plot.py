@@ -19,7 +19,7 @@ from upright import arguments
 from upright.figures.style import PALETTE
 
 Data: TypeAlias = Any
-"""Numbers or, in a film, the name of one of its columns."""
+"""Numbers or, in an animation, the name of one of its columns."""
 
 Style: TypeAlias = Literal["solid", "dashed", "dotted"]
 

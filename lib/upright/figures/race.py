@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from upright import arguments
 from upright.arguments import Array
-from upright.figures.film import TIME, Film
+from upright.figures.animation import TIME, Animation
 from upright.figures.player import Player
 from upright.figures.plot import Axis, Line, Panel
 from upright.figures.still import still
@@ -27,7 +27,7 @@ class Race(Player):
         return super().content() | {"wide": True}
 
     def png(self) -> bytes:
-        return still(self.film, wide=True)
+        return still(self.animation, wide=True)
 
 
 def race(leans: Mapping[str, ArrayLike], duration: float) -> Race:
@@ -67,4 +67,4 @@ def race(leans: Mapping[str, ArrayLike], duration: float) -> Race:
     scene = Scene("", (), False, bodies, (-1.05, SPACING * (len(leans) - 1) + 1.05, -0.28, 1.1))
     panel = Panel(Axis(TIME, (0.0, duration)), "lean θ, °", lines)
     about = "Pillars in a row, with a trace of the lean of each against time."
-    return Race(Film([scene], [panel], columns, 0.93 * poster), "; ".join(fates) + ".", about)
+    return Race(Animation([scene], [panel], columns, 0.93 * poster), "; ".join(fates) + ".", about)

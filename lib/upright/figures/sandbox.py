@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from upright.figures.dialled import Dialled
-from upright.figures.film import Film, film, without_idle_traces
+from upright.figures.animation import Animation, animation_of, without_idle_traces
 from upright.figures.plot import Axis
+from upright.figures.slider_figure import SliderFigure
 from upright.figures.sliders import Slider
 from upright.figures.still import still
 from upright.game.rules import LEVELS
@@ -25,7 +25,7 @@ SLIDERS = {
 }
 
 
-class PillarSandbox(Dialled):
+class PillarSandbox(SliderFigure):
     """The game's 10 kg pillar, to be tapped. End a cell with it.
 
     The keywords are the sliders' first values: gravity, damping, length and impulse.
@@ -56,15 +56,15 @@ class PillarSandbox(Dialled):
         return "A pillar that is free to swing right round its hinge, with a trace of its lean."
 
     def png(self) -> bytes:
-        return still(without_idle_traces(film([self.run()], [""])))
+        return still(without_idle_traces(animation_of([self.run()], [""])))
 
     def content(self) -> dict[str, Any]:
-        # The browser computes the columns. One turn of a pillar 1 m long lays out the film.
+        # The browser computes the columns. One turn of a pillar 1 m long lays out the animation.
         turn = simulate(Pillar(damping=0, gravity=0), None, [0.0, 2 * np.pi], duration=1.0)
-        layout = film([turn], [""])
+        layout = animation_of([turn], [""])
         panel = replace(layout.panels[0], x=Axis("time, s, before now", (-10.0, 0.0)))
-        return self._dials() | {
+        return self._slider_spec() | {
             "kind": "sandbox",
             "mass": NORMAL.mass,
-            "film": Film(layout.scenes, [panel], {}, 0.0),
+            "animation": Animation(layout.scenes, [panel], {}, 0.0),
         }

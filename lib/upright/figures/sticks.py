@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from upright import arguments
-from upright.figures.film import MAX_FRAMES, TIME, Film
+from upright.figures.animation import MAX_FRAMES, TIME, Animation
 from upright.figures.player import Player
 from upright.figures.plot import Axis, Line, Panel
 from upright.pictures.picture import Scene, Shape
@@ -67,4 +67,4 @@ def watch(
         summary += f" The two sticks differ by an RMS of {1000 * found.rms:.1f} mm."
     stride = -(-len(time) // MAX_FRAMES)
     thinned = {name: values[::stride] for name, values in columns.items()}
-    return Player(Film(scenes, panels, thinned, float(time[largest])), summary, ABOUT)
+    return Player(Animation(scenes, panels, thinned, float(time[largest])), summary, ABOUT)

@@ -10,7 +10,7 @@ import numpy as np
 from upright.arguments import Array
 from upright.recordings.export import check_size
 from upright.recordings.layout import Layout
-from upright.recordings.sheet import Sheet, cell
+from upright.recordings.spreadsheet import Spreadsheet, cell
 
 EMPTY = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "-", "--", "–", "—"}
 
@@ -18,7 +18,7 @@ _GROUPED = re.compile(r"[-+]?\d{1,3}(?:([,. '’])\d{3})(?:\1\d{3})*(?:(?!\1)[.,
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
-def numbers(sheet: Sheet, layout: Layout) -> tuple[dict[int, Array], "array[int]"]:
+def numbers(sheet: Spreadsheet, layout: Layout) -> tuple[dict[int, Array], "array[int]"]:
     """The layout's columns, with NaN for an empty cell, and each row's line number."""
     measured = [*layout.times, *(i for _, columns in layout.markers for i in columns)]
     wanted = [i for i in (layout.frame, *measured, *layout.likelihoods) if i is not None]
@@ -57,7 +57,7 @@ def numbers(sheet: Sheet, layout: Layout) -> tuple[dict[int, Array], "array[int]
     return dict(zip(wanted, np.frombuffer(values).reshape(len(lines), -1).T, strict=True)), lines
 
 
-def _refuse_thousands(sheet: Sheet, layout: Layout, columns: list[int]) -> None:
+def _refuse_thousands(sheet: Spreadsheet, layout: Layout, columns: list[int]) -> None:
     """1,001 beside 999 is in doubt, unless some number such as 0,5 shows the mark to be decimal."""
     doubtful, whole = "", False
     for line, cells in sheet.body(layout.begin, layout.end):

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from upright.recordings import units
-from upright.recordings.sheet import Sheet, cell
+from upright.recordings.spreadsheet import Spreadsheet, cell
 
 _TIME = re.compile(r"t|(elapsed[ _]?)?time([ _]?stamp)?|sec(ond)?s|zeit|temps|tempo|tiempo|tijd")
 _FRAME = re.compile(r"frames?[ _.]?(#|no\.?|nr\.?|num(ber)?|index|idx?)?")
@@ -62,7 +62,7 @@ def clock_columns(header: list[str]) -> tuple[int | None, list[int]]:
     return frames[0] if frames else None, [i for i, name in enumerate(names) if name == best]
 
 
-def column_units(sheet: Sheet, line: int) -> tuple[dict[int, str], int]:
+def column_units(sheet: Spreadsheet, line: int) -> tuple[dict[int, str], int]:
     """The units in a line of headings or in the row below it, and the first line of numbers."""
     begin = next(filter(sheet.row, range(line + 1, line + 4)), line + 1)
     header, below = sheet.row(line), sheet.row(begin)

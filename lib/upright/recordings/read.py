@@ -10,7 +10,7 @@ from upright.recordings.export import Export
 from upright.recordings.formats import c3d, find_layout, kinovea
 from upright.recordings.recording import Recording
 from upright.recordings.rows import read_rows
-from upright.recordings.sheet import HEAD, MAX_BYTES, text_lines, worksheets
+from upright.recordings.spreadsheet import HEAD, MAX_BYTES, text_lines, worksheets
 
 LIKELIHOOD = 0.6
 

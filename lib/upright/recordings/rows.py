@@ -5,12 +5,12 @@ import numpy as np
 from upright.recordings.cells import numbers
 from upright.recordings.export import Export, check_size, distinct, with_gaps
 from upright.recordings.layout import Layout
-from upright.recordings.sheet import Sheet
+from upright.recordings.spreadsheet import Spreadsheet
 from upright.recordings.timing import rising, timing
 from upright.recordings.units import METRES
 
 
-def read_rows(sheet: Sheet, layout: Layout, rate: float | None, likelihood: float) -> Export:
+def read_rows(sheet: Spreadsheet, layout: Layout, rate: float | None, likelihood: float) -> Export:
     if not layout.markers:
         raise ValueError(f"this {layout.format} file has no markers. Export it again with them")
     positions = [i for _, columns in layout.markers for i in columns]

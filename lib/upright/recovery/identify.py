@@ -8,7 +8,7 @@ import numpy as np
 from upright import arguments
 from upright.arguments import Array
 from upright.recordings.recording import Recording
-from upright.recordings.sheet import plain
+from upright.recordings.spreadsheet import plain
 from upright.recordings.units import METRES
 from upright.recovery.track import APART, best_pair
 

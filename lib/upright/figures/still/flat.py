@@ -3,16 +3,18 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from upright.figures.film import Film
+from upright.figures.animation import Animation
 from upright.figures.style import COLORS
 from upright.pictures.picture import Scene
 
 
-def draw_flat(axes: Axes, scene: Scene, film: Film) -> None:
+def draw_flat(axes: Axes, scene: Scene, animation: Animation) -> None:
     def read(clock: str, value: str | float) -> float:
         if not isinstance(value, str):
             return value
-        return float(np.interp(film.poster, film.columns[clock], film.columns[value]))
+        return float(
+            np.interp(animation.poster, animation.columns[clock], animation.columns[value])
+        )
 
     left, right, bottom, top = scene.window or (-1.0, 1.0, -1.0, 1.0)
     size = min(right - left, top - bottom)
@@ -28,7 +30,7 @@ def draw_flat(axes: Axes, scene: Scene, film: Film) -> None:
         )
 
     arrows = [shape for shape in scene.shapes if shape.kind != "link"]
-    columns = [film.columns[name] for shape in arrows for name in shape.along]
+    columns = [animation.columns[name] for shape in arrows for name in shape.along]
     strongest = max((np.abs(column).max() for column in columns), default=0.0) or 1.0
     for shape in scene.shapes:
         at = np.array([read(shape.clock, part) for part in shape.at] or [0.0, 0.0])

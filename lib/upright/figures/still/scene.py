@@ -1,4 +1,4 @@
-"""A film's scene at one moment, drawn with matplotlib."""
+"""An animation's scene at one moment, drawn with matplotlib."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from upright.arguments import Array
-from upright.figures.film import Film
+from upright.figures.animation import Animation
 from upright.figures.still.flat import draw_flat
 from upright.figures.style import COLORS
 from upright.pictures.picture import Scene
@@ -16,16 +16,18 @@ YAW, PITCH = 0.45, 0.36
 """Where the camera starts, here and on the canvas."""
 
 
-def draw_scene(axes: Axes, scene: Scene, film: Film, size: float) -> None:
+def draw_scene(axes: Axes, scene: Scene, animation: Animation, size: float) -> None:
     if scene.bodies:
-        draw_flat(axes, scene, film)
+        draw_flat(axes, scene, animation)
         return
 
     def track(clock: str, names: Sequence[str], times: Array | float) -> Array:
-        parts = [np.interp(times, film.columns[clock], film.columns[name]) for name in names]
+        parts = [
+            np.interp(times, animation.columns[clock], animation.columns[name]) for name in names
+        ]
         return np.stack([*parts, 0 * parts[0]][:3], axis=-1)
 
-    center = track(scene.shapes[0].clock, scene.shapes[0].at, film.poster) * [1, 1, 0]
+    center = track(scene.shapes[0].clock, scene.shapes[0].at, animation.poster) * [1, 1, 0]
     right = np.array([np.cos(YAW), np.sin(YAW), 0.0])
     up = np.sin(PITCH) * np.array([-np.sin(YAW), np.cos(YAW), 0.0]) + [0.0, 0.0, np.cos(PITCH)]
 
@@ -40,10 +42,10 @@ def draw_scene(axes: Axes, scene: Scene, film: Film, size: float) -> None:
         ):
             axes.plot(*seen(center + size * np.array(ends)), color="#d5dae0", linewidth=0.8)
     arrows = [shape for shape in scene.shapes if shape.kind in ("control", "kick")]
-    sizes = [np.abs(film.columns[name]).max() for shape in arrows for name in shape.along]
+    sizes = [np.abs(animation.columns[name]).max() for shape in arrows for name in shape.along]
     strongest = max(sizes, default=0.0)
     for shape in scene.shapes:
-        recently = np.linspace(film.poster - 1.2, film.poster, 60)
+        recently = np.linspace(animation.poster - 1.2, animation.poster, 60)
         feet, along = (track(shape.clock, names, recently) for names in (shape.at, shape.along))
         foot = feet[-1]
         if shape not in arrows:

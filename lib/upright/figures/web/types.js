@@ -1,5 +1,5 @@
 /**
- * What Python sends. The types mirror the dataclasses of plot.py, film.py, picture.py and sliders.py.
+ * What Python sends. The types mirror the dataclasses of plot.py, animation.py, picture.py and sliders.py.
  *
  * @typedef {ArrayLike<number | null>} Numbers  null is a gap
  * @typedef {Record<string, ArrayLike<number>>} Columns
@@ -14,7 +14,7 @@
  * @typedef {{outline: number[][], clock: string, at: (string | number)[], lean: string | number,
  *   color: string, label: string}} Body
  * @typedef {{title: string, shapes: Shape[], hangs: boolean, bodies: Body[], window: number[] | null}} Scene
- * @typedef {{scenes: Scene[], panels: Panel[], columns: Columns, poster: number}} Film
+ * @typedef {{scenes: Scene[], panels: Panel[], columns: Columns, poster: number}} Animation
  * @typedef {{yaw: number, pitch: number}} View
  * @typedef {Record<string, string>} Colors
  * @typedef {Record<string, any>} Values

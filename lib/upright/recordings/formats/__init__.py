@@ -15,16 +15,17 @@ from upright.recordings.formats import (
     vicon,
 )
 from upright.recordings.layout import Layout
-from upright.recordings.sheet import DELIMITERS, Sheet
+from upright.recordings.spreadsheet import DELIMITERS, Spreadsheet
 
 # The last two know a file by its columns alone, and would claim some of the others' files.
 _FORMATS = motive, trc, qualisys, vicon, deeplabcut, kinovea, table, tracker
 
 
-def find_layout(lines: list[str], worksheet: bool = False) -> tuple[Sheet, Layout] | None:
+def find_layout(lines: list[str], worksheet: bool = False) -> tuple[Spreadsheet, Layout] | None:
     """The delimiter is the one under which a header makes sense."""
     sheets = [
-        Sheet(lines, delimiter, worksheet) for delimiter in ("\t" if worksheet else DELIMITERS)
+        Spreadsheet(lines, delimiter, worksheet)
+        for delimiter in ("\t" if worksheet else DELIMITERS)
     ]
     for module in _FORMATS:
         for sheet in sheets:

@@ -1,11 +1,11 @@
 """DeepLabCut CSV: rows for the scorer, individuals, body parts and coordinates. It has no rate."""
 
 from upright.recordings.layout import Layout, blocks
-from upright.recordings.sheet import Sheet, cell, lower
+from upright.recordings.spreadsheet import Spreadsheet, cell, lower
 from upright.recordings.units import SQUARES
 
 
-def layout(sheet: Sheet) -> Layout | None:
+def layout(sheet: Spreadsheet) -> Layout | None:
     lines = {row[0].casefold(): i for i, row in enumerate(sheet.head) if len(row) > 2}
     if not {"bodyparts", "coords"} <= lines.keys():
         return None

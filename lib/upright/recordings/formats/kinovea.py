@@ -9,7 +9,7 @@ import re
 from dataclasses import replace
 
 from upright.recordings.layout import Layout, column_units
-from upright.recordings.sheet import HEAD, Sheet, lower, tabbed
+from upright.recordings.spreadsheet import HEAD, Spreadsheet, lower, tabbed
 
 _TITLE = "kinovea trajectory data export"
 _HEADINGS = re.compile(r"\W*time \(.*?\)\W+x \(.*?\)\W+y \(", re.IGNORECASE)
@@ -20,7 +20,7 @@ _CLOCK = re.compile(r"-?\d+:\d\d[:.,]\d")
 _TIMED_TITLE = f"#{_TITLE}, in seconds"
 
 
-def layout(sheet: Sheet) -> Layout | None:
+def layout(sheet: Spreadsheet) -> Layout | None:
     if _is_txt(sheet.lines):
         tables = _txt(sheet) if sheet.delimiter == " " else []
     else:
@@ -59,7 +59,7 @@ def _number(found: re.Match[str]) -> str:
     return f"{sign}{3600 * int(hours) + 60 * int(minutes) + int(seconds)}{part}e-{len(part)}"
 
 
-def _txt(sheet: Sheet) -> list[Layout]:
+def _txt(sheet: Spreadsheet) -> list[Layout]:
     """An object begins below `# its name`, or in old versions after two empty lines."""
     kinds = "".join(line.strip()[:1] or " " for line in sheet.lines)
     units = {0: "s"} if _TIMED_TITLE in sheet.lines[:HEAD] else {}
@@ -74,7 +74,7 @@ def _txt(sheet: Sheet) -> list[Layout]:
     return tables
 
 
-def _workbook(sheet: Sheet) -> list[Layout]:
+def _workbook(sheet: Spreadsheet) -> list[Layout]:
     """Above each row of headings are the object's name, and then those of its points."""
     tops = [i for i, line in enumerate(sheet.lines) if _HEADINGS.match(line)]
     tables = []

@@ -2,10 +2,10 @@
 
 from upright.recordings import units
 from upright.recordings.layout import Layout, blocks, clock_columns, positive
-from upright.recordings.sheet import Sheet, cell, lower
+from upright.recordings.spreadsheet import Spreadsheet, cell, lower
 
 
-def layout(sheet: Sheet) -> Layout | None:
+def layout(sheet: Spreadsheet) -> Layout | None:
     head = sheet.head
     top = next((i for i, row in enumerate(head) if "format version" in lower(row[::2])), None)
     if top is None:

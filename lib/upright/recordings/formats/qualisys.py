@@ -3,12 +3,12 @@
 import re
 
 from upright.recordings.layout import Layout, blocks, clock_columns, positive
-from upright.recordings.sheet import Sheet, cell, lower
+from upright.recordings.spreadsheet import Spreadsheet, cell, lower
 
 _KEY = re.compile(r"[a-z]+(_[a-z]+)+|frequency|description|event")
 
 
-def layout(sheet: Sheet) -> Layout | None:
+def layout(sheet: Spreadsheet) -> Layout | None:
     if not any(lower(row[:1]) == ["no_of_frames"] and len(row) > 1 for row in sheet.head):
         return None
     line = next(i for i, row in enumerate(sheet.head) if lower(row[:1]) == ["no_of_frames"])

@@ -3,7 +3,7 @@
 import re
 
 from upright.recordings.layout import Layout, clock_columns, column_units, incomplete
-from upright.recordings.sheet import Sheet
+from upright.recordings.spreadsheet import Spreadsheet
 from upright.recordings.units import METRES, name_and_unit
 
 # lower_x or Kinovea's lower/0/X, then x_lower or x1, then lowerX. The first that fits is taken.
@@ -22,7 +22,7 @@ Columns = list[tuple[str, int]]
 """The axis and the place of each of a marker's columns."""
 
 
-def layout(sheet: Sheet) -> Layout | None:
+def layout(sheet: Spreadsheet) -> Layout | None:
     for line, header in enumerate(sheet.head):
         frame, times = clock_columns(header)
         if (frame is not None or times) and (groups := _groups(header)):
@@ -44,7 +44,7 @@ def layout(sheet: Sheet) -> Layout | None:
     return None
 
 
-def refuse_without_clock(sheet: Sheet) -> None:
+def refuse_without_clock(sheet: Spreadsheet) -> None:
     for line, header in enumerate(sheet.head, 1):
         if _groups(header):
             raise ValueError(f"line {line}: the header has no column called time or frame")

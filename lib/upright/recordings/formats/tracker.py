@@ -1,11 +1,11 @@
 """Tracker, and any table like its own: bare headings t, x and y, with names in the row above."""
 
 from upright.recordings.layout import Layout, blocks, clock_columns, column_units
-from upright.recordings.sheet import Sheet, lower
+from upright.recordings.spreadsheet import Spreadsheet, lower
 from upright.recordings.units import name_and_unit
 
 
-def layout(sheet: Sheet) -> Layout | None:
+def layout(sheet: Spreadsheet) -> Layout | None:
     for line, header in enumerate(sheet.head):
         axes = lower([name_and_unit(heading)[0] for heading in header])
         if "x" not in axes or "y" not in axes:

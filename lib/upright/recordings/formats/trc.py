@@ -7,10 +7,10 @@ import re
 
 from upright.recordings import units
 from upright.recordings.layout import Layout, positive
-from upright.recordings.sheet import Sheet, lower
+from upright.recordings.spreadsheet import Spreadsheet, lower
 
 
-def layout(sheet: Sheet) -> Layout | None:
+def layout(sheet: Spreadsheet) -> Layout | None:
     top = next((i for i, row in enumerate(sheet.head) if _words(row)[:1] == ["datarate"]), None)
     if top is None:
         return None

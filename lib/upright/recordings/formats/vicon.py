@@ -3,12 +3,12 @@
 import re
 
 from upright.recordings.layout import Layout, blocks, column_units, positive
-from upright.recordings.sheet import Sheet, cell, lower
+from upright.recordings.spreadsheet import Spreadsheet, cell, lower
 
 _WORD = re.compile(r'[" ]*[^\W\d]')
 
 
-def layout(sheet: Sheet) -> Layout | None:
+def layout(sheet: Spreadsheet) -> Layout | None:
     first = next((i for i, row in enumerate(sheet.head) if _is_headings(row)), None)
     if first is None:
         return None
@@ -53,7 +53,7 @@ def _is_headings(row: list[str]) -> bool:
     return [text.replace(" ", "") for text in lower(row[:2])] == ["frame", "subframe"]
 
 
-def _sections(sheet: Sheet) -> list[tuple[int, str]]:
+def _sections(sheet: Spreadsheet) -> list[tuple[int, str]]:
     """A section opens with a title alone on its line, and then a rate alone on the next."""
     found = []
     for line, text in enumerate(sheet.lines):

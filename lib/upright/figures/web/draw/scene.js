@@ -33,8 +33,8 @@ const end = ({ at, along }, reach) => at.map((start, i) => start + reach * along
 const isRod = ({ kind }) => kind === "rod" || kind === "ghost" || kind === "link";
 
 /**
- * The rod length and the force that set the scale, the same for all the scenes of a film.
- * @param {import("../types.js").Film} film
+ * The rod length and the force that set the scale, the same for all the scenes of an animation.
+ * @param {import("../types.js").Animation} animation
  */
 export function scales({ scenes, columns }) {
   const shapes = scenes.flatMap((scene) => scene.shapes);

@@ -40,12 +40,12 @@ export function explorer(surface, spec, host) {
   let status = element("p", { class: "upright-status", role: "status" });
   /** @type {(picture: any) => void} */
   let show;
-  if (layout.type === "Film") {
+  if (layout.type === "Animation") {
     const viewer = new Viewer(surface, spec, layout, { reset });
     status = viewer.status;
-    show = (film) => {
+    show = (animation) => {
       if (viewer.playing) viewer.time = 0;
-      viewer.show(film);
+      viewer.show(animation);
     };
   } else if (layout.type === "Drawing") {
     const made = drawing(spec.alt);

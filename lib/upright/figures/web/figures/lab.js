@@ -1,7 +1,7 @@
 /**
  * The rod lab. Each move of a slider designs new gains and computes the whole run again.
  *
- * @typedef {import("../types.js").Spec & {film: import("../types.js").Film, duration: number,
+ * @typedef {import("../types.js").Spec & {animation: import("../types.js").Animation, duration: number,
  *   values: import("../types.js").Values, presets: Record<string, import("../types.js").Values>}} LabSpec
  */
 
@@ -60,11 +60,11 @@ export function lab(surface, spec, host) {
   function show() {
     const { values, gains, runs, began } = current, [run] = runs;
     const columns = runs.flatMap((each, i) => each.columns().map(([name, data]) => [`${i}.${name}`, data]));
-    const [scene] = spec.film.scenes;
+    const [scene] = spec.animation.scenes;
     const shapes = scene.shapes.map((shape) => ({ ...shape, length: values.length }));
-    const film = { ...spec.film, scenes: [{ ...scene, shapes }], columns: Object.fromEntries(columns) };
+    const animation = { ...spec.animation, scenes: [{ ...scene, shapes }], columns: Object.fromEntries(columns) };
     const ready = run.table.time[run.rows - 1];
-    viewer.show(film, { refit: refit || !run.done, ready, end: run.fellAt ?? spec.duration });
+    viewer.show(animation, { refit: refit || !run.done, ready, end: run.fellAt ?? spec.duration });
     const slowed = ready < (performance.now() - began) / 1000;
     say(viewer.status, verdict(run, gains, slowed));
     viewer.status.classList.toggle("upright-alarm", run.fellAt !== null || !gains);
@@ -90,7 +90,7 @@ export function lab(surface, spec, host) {
     return !current.shown || outdated();
   });
 
-  const viewer = new Viewer(surface, spec, { ...spec.film, poster: 1.4 }, { kick: poke, reset: () => jump(spec.values) });
+  const viewer = new Viewer(surface, spec, { ...spec.animation, poster: 1.4 }, { kick: poke, reset: () => jump(spec.values) });
   const overlay = element("input", { type: "checkbox" });
   overlay.addEventListener("change", () => host.set({ linear: overlay.checked }));
   const presets = element("select", { "aria-label": "preset" }, element("option", { value: "", hidden: "" }, "Presets"));

@@ -1,7 +1,7 @@
 /**
  * The sandbox: a free pillar, to be tapped.
  *
- * @typedef {import("../types.js").Spec & {film: import("../types.js").Film, mass: number,
+ * @typedef {import("../types.js").Spec & {animation: import("../types.js").Animation, mass: number,
  *   values: import("../types.js").Values}} SandboxSpec
  */
 
@@ -95,7 +95,7 @@ export function sandbox(surface, spec, host) {
     if (moving && surface.visible) clock.advance(now, step);
     else clock.stop();
     pads.take(Infinity);
-    const { length } = pillar(), [unit] = spec.film.scenes;
+    const { length } = pillar(), [unit] = spec.animation.scenes;
     const bodies = unit.bodies.map((body) => ({ ...body, outline: body.outline.map((point) => point.map((v) => v * length)) }));
     const scene = { ...unit, bodies, window: unit.window?.map((edge) => edge * length) ?? null };
     const columns = {
@@ -105,7 +105,7 @@ export function sandbox(surface, spec, host) {
       "0.kick": trace.map(() => (Math.abs(tap) > 0.2 ? tap : 0)),
     };
     drawFlat(canvas, scene, columns, (clock.blend - 1) / RATE, 1, surface.colors);
-    chart.show(spec.film.panels, columns, true);
+    chart.show(spec.animation.panels, columns, true);
     chart.paint();
     say(status, pace(pillar()) + fall);
     say(pause, moving || !ticks ? "Pause" : "Go on");

@@ -1,4 +1,4 @@
-/** Shows a film: scenes, traces and the controls of time. The player and the lab both use it. */
+/** Shows an animation: scenes, traces and the controls of time. The player and the lab both use it. */
 
 import { MARGIN } from "../draw/plot.js";
 import { drawScene, scales } from "../draw/scene.js";
@@ -7,15 +7,15 @@ import { button, element, say } from "./dom.js";
 import { range } from "./range.js";
 import { Viewport } from "./viewport.js";
 
-/** How long the last frame stays before the film starts again, s. */
+/** How long the last frame stays before the animation starts again, s. */
 const HOLD = 1.5;
 
-/** @typedef {import("../types.js").Film} Film */
+/** @typedef {import("../types.js").Animation} Animation */
 
 export class Viewer {
-  /** The film's time, s. */
+  /** The animation's time, s. */
   time = 0;
-  /** Where the film ends, and how much of it exists so far. */
+  /** Where the animation ends, and how much of it exists so far. */
   end = 0;
   ready = 0;
   /** When the last frame was drawn, if the clock was running. @type {number | null} */
@@ -24,16 +24,16 @@ export class Viewer {
 
   /**
    * @param {import("./surface.js").Surface} surface @param {import("../types.js").Spec} spec
-   * @param {Film} film  for its layout
+   * @param {Animation} animation  for its layout
    * @param {{reset?: () => void, kick?: (bearing: number) => void}} [actions]
    */
-  constructor(surface, spec, film, { reset, kick } = {}) {
+  constructor(surface, spec, animation, { reset, kick } = {}) {
     this.surface = surface;
-    this.film = film;
+    this.animation = animation;
     this.view = { ...spec.view };
     this.calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.playing = !this.calm;
-    if (this.calm) this.time = film.poster;
+    if (this.calm) this.time = animation.poster;
 
     const toggle = () => this.play(!this.playing);
     /** @param {number} right @param {number} down */
@@ -42,10 +42,10 @@ export class Viewer {
       this.view.pitch = Math.max(0.08, Math.min(1.5, this.view.pitch + down / 160));
       surface.wake();
     };
-    this.viewports = film.scenes.map(
+    this.viewports = animation.scenes.map(
       ({ title, bodies }) => new Viewport(`${title} ${spec.alt}`, { orbit, toggle, kick }, bodies.length > 0),
     );
-    this.chart = new Chart(surface, `Traces against time of ${film.panels.map((p) => p.y.label).join("; ")}.`);
+    this.chart = new Chart(surface, `Traces against time of ${animation.panels.map((p) => p.y.label).join("; ")}.`);
     this.cursor = element("div", { class: "upright-cursor" });
     this.chart.element.append(this.cursor);
 
@@ -67,7 +67,7 @@ export class Viewer {
     });
     this.status = element("p", { class: "upright-status", role: "status" });
 
-    surface.root.dataset.scenes = String(film.scenes.length);
+    surface.root.dataset.scenes = String(animation.scenes.length);
     surface.root.append(
       element("div", { class: "upright-scenes" }, ...this.viewports.map((viewport) => viewport.canvas)),
       this.chart.element,
@@ -85,22 +85,22 @@ export class Viewer {
 
   /** The length of the time axis. */
   get duration() {
-    return this.film.panels[0].x.limits?.[1] ?? 0;
+    return this.animation.panels[0].x.limits?.[1] ?? 0;
   }
 
   /**
-   * @param {Film} film
-   * @param {{refit?: boolean, end?: number, ready?: number}} [options]  for a film that ends
+   * @param {Animation} animation
+   * @param {{refit?: boolean, end?: number, ready?: number}} [options]  for an animation that ends
    *   before its time axis does, or that is still being computed
    */
-  show(film, { refit = false, end, ready } = {}) {
-    this.film = film;
+  show(animation, { refit = false, end, ready } = {}) {
+    this.animation = animation;
     this.end = end ?? this.duration;
     this.ready = ready ?? this.end;
     this.time = Math.min(this.time, this.ready + (this.ready < this.end ? 0 : HOLD / 2));
-    this.scale = scales(film);
+    this.scale = scales(animation);
     this.scrub.max = String(this.duration);
-    this.chart.show(film.panels, film.columns, refit);
+    this.chart.show(animation.panels, animation.columns, refit);
     this.surface.wake();
   }
 
@@ -111,7 +111,7 @@ export class Viewer {
 
   /** @param {number} stamp */
   paint(stamp) {
-    if (!Object.keys(this.film.columns).length) return false;
+    if (!Object.keys(this.animation.columns).length) return false;
     if (this.playing && this.before !== null) {
       const passed = Math.min((stamp - this.before) / 1000, 0.1);
       this.time += this.time < this.end ? passed * Number(this.speed.value) : passed;
@@ -119,12 +119,12 @@ export class Viewer {
     }
     this.before = this.playing && this.surface.visible ? stamp : null;
 
-    const { film, now } = this;
+    const { animation, now } = this;
     const span = `(100% - ${MARGIN.left + MARGIN.right}px)`;
     this.chart.paint();
     this.viewports.forEach((viewport, i) => {
       const { colors } = this.surface;
-      viewport.seen = drawScene(viewport.canvas, film.scenes[i], film.columns, now, this.view, this.scale, colors);
+      viewport.seen = drawScene(viewport.canvas, animation.scenes[i], animation.columns, now, this.view, this.scale, colors);
     });
     this.cursor.style.left = `calc(${MARGIN.left}px + ${span} * ${now / this.duration})`;
     this.scrub.valueAsNumber = now;

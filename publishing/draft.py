@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from upright.publishing.build import sphinx
+from publishing.build import PROJECT, sphinx
 
 WANTED = "UPRIGHT_DRAFT"
 """The environment variable by which run.py asks for a draft."""
@@ -22,8 +22,9 @@ TAG = "draft"
 @contextmanager
 def meanwhile(root: Path, first: Path) -> Iterator[None]:
     """Make the draft, in silence: whatever is wrong with the page, the real build will say it."""
-    command = [sys.executable, "-m", "upright.publishing.draft", str(root), str(first)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    command = [sys.executable, "-m", "publishing.draft", str(root), str(first)]
+    silent = subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=PROJECT, stdout=silent, stderr=silent) as process:
         try:
             yield
         finally:

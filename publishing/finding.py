@@ -6,7 +6,7 @@ from urllib.parse import quote, urlsplit
 
 from sphinx.application import Sphinx
 
-from upright.publishing import download, draft
+from publishing import download, draft
 
 
 def admit_any_server(app: Sphinx, config: Any) -> None:

@@ -11,12 +11,12 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
+from publishing import draft
+from publishing.execute import each_executed
+from publishing.markup import for_site
+from publishing.mounts import place_figures
+from publishing.results import Results, is_live
 from upright.figures.live import SITE_BUILD, WEB
-from upright.publishing import draft
-from upright.publishing.execute import each_executed
-from upright.publishing.markup import for_site
-from upright.publishing.mounts import place_figures
-from upright.publishing.results import Results, is_live
 
 STATIC = Path(__file__).parent / "static"
 
@@ -106,7 +106,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", rewrite)
     app.connect("doctree-resolved", place_figures)
     app.connect("html-page-context", trim_page, priority=900)
-    app.setup_extension("upright.publishing.finding")
+    app.setup_extension("publishing.finding")
     app.setup_extension("sphinx.ext.autodoc")
     app.connect("autodoc-process-docstring", plain_docstring, priority=400)
     app.connect("build-finished", copy_assets)

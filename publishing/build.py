@@ -1,4 +1,4 @@
-"""Build the site from the book in the current folder, with warnings as errors."""
+"""Build the book in a given folder, or else the current one, with warnings as errors."""
 
 import shutil
 import subprocess
@@ -6,10 +6,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
+PROJECT = Path(__file__).parents[1]
+"""The folder from which `publishing` can be imported, since it is not installed."""
+
 
 def build(root: Path) -> int:
     """Build root/_build/html in a process of its own, and return the exit status."""
-    return subprocess.call([sys.executable, "-m", "upright.publishing.build"], cwd=root)
+    return subprocess.call([sys.executable, "-m", "publishing.build", root], cwd=PROJECT)
 
 
 def sphinx(root: Path, site: Path, **options: Any) -> int:
@@ -50,6 +53,6 @@ def main(root: Path) -> int:
 
 if __name__ == "__main__":
     try:
-        sys.exit(main(Path.cwd()))
+        sys.exit(main(Path(sys.argv[1]) if sys.argv[1:] else Path.cwd()))
     except KeyboardInterrupt:
         sys.exit(130)  # run.py says what to do next

@@ -7,8 +7,8 @@ import re
 from itertools import groupby
 from typing import Any
 
-from upright.publishing.answers import following
-from upright.publishing.scaffold import ANCHOR, LINK
+from publishing.answers import following
+from publishing.scaffold import ANCHOR, LINK
 
 Cell = dict[str, Any]
 

@@ -8,7 +8,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-PACKAGE = Path(__file__).parents[1]
+import upright
+
+PACKAGE = Path(upright.__file__).parent
 
 
 class Results:

@@ -12,7 +12,7 @@ import yaml
 from playwright.sync_api import Browser, Page, Route, sync_playwright
 from pypdf import PdfReader, PdfWriter
 
-from upright.publishing.browser import NO_BROWSER, launch
+from publishing.browser import NO_BROWSER, launch
 
 HOST = "http://upright.invalid"
 """Requests for it are answered from the site's folder, and never leave the browser."""

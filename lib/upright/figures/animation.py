@@ -1,7 +1,7 @@
 """Runs, turned into something to watch: scenes and traces, over named columns of numbers.
 
-The player and the rod lab show the same kind of film. Python fills in the player's columns, and
-the browser fills in the lab's. The columns of run i are named "i.time", "i.x" and so on.
+The player and the rod lab show the same kind of animation. Python fills in the player's columns,
+and the browser fills in the lab's. The columns of run i are named "i.time", "i.x" and so on.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,16 @@ from upright.figures.plot import Axis, Line, Panel, Style
 from upright.pictures.picture import Body, Picture, Scene, Shape, Trace
 from upright.simulation.run import Run
 
-__all__ = ["MAX_FRAMES", "TIME", "Body", "Film", "Scene", "Shape", "film", "without_idle_traces"]
+__all__ = [
+    "MAX_FRAMES",
+    "TIME",
+    "Animation",
+    "Body",
+    "Scene",
+    "Shape",
+    "animation_of",
+    "without_idle_traces",
+]
 
 MAX_FRAMES = 6001
 """A longer run is thinned to this many instants, to keep the page light."""
@@ -24,7 +33,7 @@ TIME = "time, s"
 
 
 @dataclass(frozen=True)
-class Film:
+class Animation:
     scenes: Sequence[Scene]
     panels: Sequence[Panel]
     columns: dict[str, Array]
@@ -32,7 +41,7 @@ class Film:
     """The most telling moment, for the still picture, s."""
 
 
-def film(runs: Sequence[Run], labels: Sequence[str]) -> Film:
+def animation_of(runs: Sequence[Run], labels: Sequence[str]) -> Animation:
     """A scene for each run that has a picture, and the traces of all the runs together."""
     columns: dict[str, Array] = {}
     traces: dict[str, list[Line]] = {}
@@ -63,7 +72,7 @@ def film(runs: Sequence[Run], labels: Sequence[str]) -> Film:
 
     time = Axis(TIME, (0.0, max(run.time[-1] for run in runs)))
     lean = 0 * runs[0].time if pictures[0].lean is None else np.abs(pictures[0].lean)
-    return Film(
+    return Animation(
         _at_one_scale(scenes),
         [Panel(time, Axis(quantity), marks) for quantity, marks in traces.items()],
         columns,
@@ -93,8 +102,8 @@ def _at_one_scale(scenes: Sequence[Scene]) -> list[Scene]:
     return [replace(scene, hangs=hangs, window=scene.window and widest) for scene in scenes]
 
 
-def without_idle_traces(whole: Film) -> Film:
-    """The film, less each trace that is zero in every run, and any panel that this empties."""
+def without_idle_traces(whole: Animation) -> Animation:
+    """The animation, less each trace that is zero in every run, and any panel that this empties."""
     active = {name.partition(".")[2] for name, v in whole.columns.items() if np.abs(v).max() > 1e-9}
     panels = [
         replace(panel, marks=[m for m in panel.marks if str(m.y).partition(".")[2] in active])

@@ -36,7 +36,7 @@ _SIGNATURES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Spreadsheet:
     lines: list[str]
     """The last is empty if the file ends with a line break."""
     delimiter: str

@@ -6,8 +6,8 @@ from typing import Any
 
 import nbformat
 
-from upright.publishing.execute import each_executed
-from upright.publishing.scaffold import scaffolded
+from publishing.execute import each_executed
+from publishing.scaffold import scaffolded
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},

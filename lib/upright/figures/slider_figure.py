@@ -10,10 +10,10 @@ import ipywidgets
 from upright import arguments
 from upright.figures.live import Canvas, LiveFigure, plain
 from upright.figures.sliders import Slider, Steps, described, rack
-from upright.figures.still.sheet import captioned
+from upright.figures.still.compose import captioned
 
 
-class Dialled(LiveFigure):
+class SliderFigure(LiveFigure):
     """Its sliders start at the values given by name. No widget is made until one is wanted."""
 
     __slots__ = ("_box", "_described", "_values", "_widgets")
@@ -53,7 +53,7 @@ class Dialled(LiveFigure):
     def _moved(self, change: Any) -> None:
         self._values |= {name: change.new for name, w in self._widgets.items() if w is change.owner}
 
-    def _dials(self) -> dict[str, Any]:
+    def _slider_spec(self) -> dict[str, Any]:
         sliders = [described(name, slider) for name, slider in self._described.items()]
         return {"sliders": sliders, "values": self.values}
 
