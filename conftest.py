@@ -1,29 +1,14 @@
 """What is collected, and how the whole suite is shared between two workers."""
 
 import os
-from functools import cache
 
 import pytest
-from nbval.plugin import IPyNbFile
 
-import run
-from publishing.results import Results
-from support.replay import Replayed
+# A progress bar appears only on a slow machine, and nbval would take it for a change of output.
+os.environ["TQDM_DISABLE"] = "1"
 
 # These need MuJoCo and CasADi. The search for docstring examples would import them.
 collect_ignore = ["tests/support/make_machines.py", "tests/support/casadi_peer.py"]
-
-results = cache(Results)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_collect_file(file_path, parent):
-    """After run.py's own build, nbval checks that execution. Otherwise it starts a kernel."""
-    found = yield
-    replay = os.environ.get(run.BUILT) and any(isinstance(each, IPyNbFile) for each in found)
-    if replay and (executed := results(parent.config.rootpath).get(file_path)):
-        return [Replayed.from_parent(parent, path=file_path, executed=executed)]
-    return found
 
 
 @pytest.hookimpl(tryfirst=True)

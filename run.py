@@ -183,10 +183,9 @@ def test(arguments: list[str]) -> None:
     """A part of the suite runs plainly. The whole takes two workers, which share one build."""
     if not arguments:
         build()
-    options = arguments or ["-n", "2", "--dist", "loadgroup"]
+    options = arguments or ["--nbval", "book", "tests", "lib", "-n", "2", "--dist", "loadgroup"]
     built = {} if arguments else {BUILT: "1"}
-    # No progress bars in the outputs that nbval checks, and one core for each worker.
-    settings = {"TQDM_DISABLE": "1", "OPENBLAS_NUM_THREADS": "1", **built}
+    settings = {"OPENBLAS_NUM_THREADS": "1", **built}  # one core for each worker
     call(PYTHON, "-m", "pytest", *options, failure="The tests did not pass.", settings=settings)
 
 

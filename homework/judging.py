@@ -11,8 +11,8 @@ from homework.shares import Partial, parts
 from homework.sheet import JUDGES, Problem
 from upright import exercises
 from upright.exercises import Judge, Limit, Verdict
-from upright.feedback.controller import has
-from upright.plants.linear import as_plant
+from upright.feedback.controller import uses
+from upright.plants.systems import as_plant
 
 GUESS = 0.01
 """The sample time of a controller that needs one, and does not say which."""
@@ -49,7 +49,7 @@ def judge_of(problem: Problem) -> tuple[Judge, list[str]]:
 def _tried(answer: Any, plant: Any, limits: tuple[Limit, ...], conditions: Any) -> Verdict:
     """`trial`, at the answer's own sample time unless the problem sets one."""
     own = period(answer)
-    guessed = not own and isinstance(answer, up.Controller) and has(answer, "update")
+    guessed = not own and isinstance(answer, up.Controller) and uses(answer, "update")
     guessed = guessed and "sample_time" not in conditions
     conditions = {"sample_time": GUESS if guessed else own} | conditions
     # A peak is read from the run's rows. The cap leaves nothing to gain by pushing between them.

@@ -21,7 +21,7 @@ from traitlets.config import Config
 
 import upright as up
 from upright.engine.function import record
-from upright.feedback.controller import has
+from upright.feedback.controller import uses
 
 held: list[Any] = []
 """The objects that the judge knows by their place in this list."""
@@ -52,7 +52,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | sp.MatrixBase):
         return {"array": [plain(value.tolist())]} if np.ndim(value) else plain(value.tolist())
     if isinstance(value, up.Controller):
-        methods = [name for name in ("rates", "update") if has(value, name)]
+        methods = [name for name in ("rates", "update") if uses(value, name)]
         sees = bool(value.full_state), list(value.measured_names)
         return {"controller": [place(value), period(value), *sees, methods]}
     if isinstance(value, control.TransferFunction):

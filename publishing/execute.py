@@ -1,5 +1,6 @@
 """Executing notebooks, several at a time, each in a kernel of its own."""
 
+import ast
 import logging
 import os
 import tempfile
@@ -19,12 +20,16 @@ QUIET = {"TQDM_DISABLE": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1
 UNHEARD = logging.Logger("unheard", logging.CRITICAL)
 """nbclient logs the errors that it raises, even for a kernel that was killed on purpose."""
 
+MODULES = "upright_modules"
+"""Where an executed notebook's metadata lists the package's modules that it imported."""
+
 
 def executed(
     path: Path, environment: Mapping[str, str] | None = None, kernels: list[Any] | None = None
 ) -> Any:
     """The notebook with fresh outputs. The file is not changed. Its kernel joins `kernels`."""
     notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell('" ".join(__import__("sys").modules)'))
     with tempfile.TemporaryDirectory() as sockets:
         # Kernels that start together can race for a port, and files have no such trouble.
         wiring = {"transport": "ipc", "ip": f"{sockets}/k"} if os.name == "posix" else {}
@@ -44,6 +49,8 @@ def executed(
             log=UNHEARD,
             resources={"metadata": {"path": str(path.parent)}},
         ).execute(env={**os.environ, **QUIET, **(environment or {})}, cleanup_kc=True)
+    modules = ast.literal_eval(notebook.cells.pop().outputs[-1].data["text/plain"]).split()
+    notebook.metadata[MODULES] = sorted(m for m in modules if m.partition(".")[0] == "upright")
     return notebook
 
 

@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
 from publishing import draft
-from publishing.execute import each_executed
+from publishing.execute import MODULES, each_executed
 from publishing.markup import for_site
 from publishing.mounts import place_figures
 from publishing.results import Results, is_live
@@ -61,6 +61,7 @@ def rewrite(app: Sphinx, name: str, source: list[str]) -> None:
     if path.suffix != ".ipynb":
         return
     notebook = _executed.pop(name, None) or json.loads(source[0])
+    notebook["metadata"].pop(MODULES, None)
     for cell in notebook["cells"]:
         for output in cell.get("outputs", []):
             if is_live(output):

@@ -1,4 +1,4 @@
-"""Imports point one way, as the table in docs/architecture.md says. Late ones count too."""
+"""Imports point one way. Those inside a function count too."""
 
 import ast
 import re
@@ -15,8 +15,33 @@ MODULES = {
     if ".ipynb_checkpoints" not in path.parts
 }
 
-PROTOCOLS = {"plants.plant", "plants.linear", "feedback.controller"}
+BASE = {"engine", "numerics", "validation", "pictures"}
+CORE = {*BASE, "plants", "feedback", "simulation"}
+PROTOCOLS = {"plants.plant", "plants.systems", "feedback.controller"}
 """All that the simulator may know of plants and controllers."""
+
+MAY_IMPORT = {
+    "arguments": set(),
+    "text": set(),
+    "holding": set(),
+    "solutions": {"holding"},
+    "pictures": set(),
+    "engine": set(),
+    "numerics": set(),
+    "validation": {"engine", "numerics"},
+    "plants": BASE,
+    "feedback": {"numerics", "validation", "plants"},
+    "simulation": {"engine", "validation", *PROTOCOLS},
+    "firmware": {"validation", "plants", "feedback"},
+    "game": CORE,
+    "recordings": {"text"},
+    "recovery": {*CORE, "recordings"},
+    "figures": {*CORE, "game", "recordings", "recovery", "holding"},
+    "exercises": {*CORE, "game", "recordings", "recovery", "figures"},
+    "command": {*CORE, "recordings", "recovery", "figures"},
+    "cli": {*CORE, "recordings", "recovery", "command"},
+}
+"""For each folder or file of the package, besides itself and `arguments`."""
 
 
 @cache
@@ -34,26 +59,6 @@ def imports(module):
     return names & MODULES.keys()
 
 
-def table():
-    """What each folder or file may import: what its row names, and whatever those may."""
-    manual = (run.ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-    rows = manual.partition("| may import |\n")[2].partition("\n\n")[0].splitlines()[1:]
-    allowed = {
-        "arguments": set(),
-        "text": {"arguments"},
-        "holding": set(),
-        "solutions": {"holding"},
-    }
-    for _, first, _, last, _ in (row.split("|") for row in rows):
-        own, named = (set(re.findall(r"`(\w+)(?:\.py)?`", cell)) for cell in (first, last))
-        named |= PROTOCOLS if "two protocols" in last else set()
-        named |= allowed.keys() - {"command", "cli"} if "all of the above" in last else set()
-        allowed |= {name: {"arguments", "text", *own, *named} for name in own}
-    return {
-        row: may.union(*(allowed.get(name, ()) for name in may)) for row, may in allowed.items()
-    }
-
-
 def folder(module):
     return module.split(".")[1]
 
@@ -61,11 +66,11 @@ def folder(module):
 INSIDE = MODULES.keys() - {"upright", "upright.__main__"}
 
 
-def test_each_folder_imports_only_what_the_manual_allows():
-    allowed, wrong = table(), []
+def test_each_folder_imports_only_what_it_may():
+    wrong = []
     for module in INSIDE:
-        assert folder(module) in allowed, f"{module} has no row in docs/architecture.md"
-        within = tuple(f"upright.{name}." for name in {folder(module), *allowed[folder(module)]})
+        allowed = {folder(module), "arguments", *MAY_IMPORT[folder(module)]}
+        within = tuple(f"upright.{name}." for name in allowed)
         wrong += [(module, name) for name in imports(module) if not f"{name}.".startswith(within)]
     assert not wrong
 
@@ -81,3 +86,9 @@ def test_nor_does_any_folder():
         graph[folder(module)] |= set(map(folder, imports(module) & INSIDE)) - {folder(module)}
     order = list(TopologicalSorter(graph).static_order())
     assert order.index("plants") < order.index("simulation") < order.index("figures")
+
+
+def test_the_package_imports_nothing_that_the_wheel_leaves_out():
+    for path in MODULES.values():
+        source = path.read_text(encoding="utf-8")
+        assert not re.search(r"(?m)^ *(from|import) (publishing|homework|run)\b", source), path

@@ -57,6 +57,15 @@ def number(
     return result
 
 
+def parameters(
+    owner: Any, *names: str, above: float | None = None, at_least: float | None = None
+) -> None:
+    """Make these fields of a frozen dataclass finite floats within their bound."""
+    for name in names:
+        value = number(name, getattr(owner, name), above=above, at_least=at_least)
+        object.__setattr__(owner, name, value)
+
+
 def angle(name: str, value: Any) -> float:
     """`value` as radians. A round number of them past hanging was surely meant as degrees."""
     result = number(name, value)
@@ -145,9 +154,38 @@ def matrix(name: str, value: object, rows: Sequence[str], columns: Sequence[str]
     return result
 
 
+def rows(name: str, value: object, count: int, columns: Sequence[str]) -> Array:
+    """`value` as a row for each of `count` times. One row, or one number, serves them all."""
+    given, width = array(name, value, columns), len(columns)
+    if given.shape not in ((), (width,), (count, width)):
+        raise ValueError(
+            f"{name} must have shape ({width},), or ({count}, {width}) with a row for each time, "
+            f"but has shape {given.shape}"
+        )
+    return np.broadcast_to(given, (count, width)).copy()
+
+
+def times(value: object, *, from_zero: bool = False) -> Array:
+    """`value` as two or more rising times."""
+    time = array("time", value)
+    rising = time.ndim == 1 and len(time) >= 2 and (np.diff(time) > 0).all()
+    if not rising or (from_zero and time[0] != 0):
+        accepted = "two or more moments, rising" + (" from zero" if from_zero else "")
+        raise refusal("time", time, accepted)
+    return time
+
+
+def names(name: str, given: object) -> tuple[str, ...]:
+    """One name or a list of them, each with its Greek spelled out."""
+    listed = tuple(given) if isinstance(given, list | tuple) else (given,)
+    if not listed or not all(isinstance(each, str) for each in listed):
+        raise refusal(name, given, "a name, or a list of names")
+    return tuple(spelled(each) for each in listed)
+
+
 def bounds(name: str, given: object, parts: Sequence[str]) -> Array:
     """A row of lows and a row of highs, from (low, high) by name. None or infinity is no bound."""
-    if not isinstance(given, Mapping) or None in (place(key, parts) for key in given):
+    if not isinstance(given, Mapping) or not are_among(given, parts):
         raise refusal(name, given, f"(low, high) for some of {', '.join(parts)}")
     result = np.outer([-np.inf, np.inf], np.ones(len(parts)))
     for i, (key, pair) in zip(places(name, given, parts), given.items(), strict=True):
@@ -175,6 +213,11 @@ def place(key: object, parts: Sequence[str]) -> int | None:
     return next((known.index(n) for n in (name, name.replace("_dot", "'")) if n in known), None)
 
 
+def are_among(keys: Any, parts: Sequence[str]) -> bool:
+    """Whether each of these names is one of the parts."""
+    return all(place(key, parts) is not None for key in keys)
+
+
 def places(name: str, keys: Any, parts: Sequence[str]) -> list[int]:
     """The same for several names, each of which must be there, and be given once."""
     found: list[int] = []
@@ -183,6 +226,15 @@ def places(name: str, keys: Any, parts: Sequence[str]) -> list[int]:
             raise refusal(name, key, f"one of {', '.join(parts)}" if i is None else "given once")
         found.append(i)
     return found
+
+
+class BySpelledName(dict[str, Array]):
+    """A dict whose keys are spelled out, in which "α" finds "alpha" too."""
+
+    def __missing__(self, name: str) -> Array:
+        if spelled(name) == name:
+            raise KeyError(name)
+        return self[spelled(name)]
 
 
 @lru_cache(1000)

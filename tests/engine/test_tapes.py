@@ -18,7 +18,7 @@ from upright.engine.function import Function
 from upright.engine.operations import OPERATIONS
 from upright.engine.tape import Tape
 from upright.engine.tracer import Unrecordable
-from upright.plants.plant import tape_of
+from upright.plants.tapes import tape_of
 
 M = np.arange(9.0).reshape(3, 3) - 4
 

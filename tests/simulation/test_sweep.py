@@ -73,7 +73,7 @@ def test_bad_arguments_are_refused(change, said):
 
 def test_a_long_sweep_shows_its_progress():
     script = (
-        "import upright as up; from upright.simulation import sweep; sweep.QUIET = 0\n"
+        "import upright as up; from upright.simulation import sweep; sweep.PROGRESS_DELAY = 0\n"
         "up.survives(up.Rod(), None, [up.Rod().state()] * 3)"
     )
     environment = {name: value for name, value in os.environ.items() if name != "TQDM_DISABLE"}

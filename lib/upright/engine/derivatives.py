@@ -1,6 +1,6 @@
 """The Jacobian of a function: exact from its tape, and otherwise by differences.
 
-At a corner it is the mean of the two slopes. At a jump it is NaN.
+At a corner it is the mean of the left and right derivatives. At a jump it is NaN.
 """
 
 import numpy as np
@@ -68,21 +68,21 @@ def differences(
 
 
 def _settled(rises: Array, runs: Array) -> float:
-    """The slope, from differences whose steps grow by a constant factor."""
-    slopes = rises / runs
-    change = np.abs(np.diff(slopes) / slopes[1:])
+    """The derivative, from differences whose steps grow by a constant factor."""
+    quotients = rises / runs
+    change = np.abs(np.diff(quotients) / quotients[1:])
     agreed = np.flatnonzero(change < 1e-7)
     # Curvature ends an agreement gently, and so shows the function's own scale. One that ends
     # abruptly is false: its steps were too short to change some sum, such as x + 1.
     for i in agreed[agreed < len(change) - 1]:
         if 1e-7 <= change[i + 1] < 1e-5:
-            return float(slopes[i])
+            return float(quotients[i])
     if agreed.size and agreed[-1] >= len(change) - 2:
-        return float(slopes[agreed[-1] + 1])
-    if abs(rises[-2]) > abs(rises[-1]) / 2 and abs(slopes[-1]) > 1e-3:  # a jump
+        return float(quotients[agreed[-1] + 1])
+    if abs(rises[-2]) > abs(rises[-1]) / 2 and abs(quotients[-1]) > 1e-3:  # a jump
         return np.nan
-    vanishes = abs(slopes[-2]) < abs(slopes[-1]) / 5  # with the step, as that of v |v| does
-    return 0.0 if vanishes else float(slopes[-1])
+    vanishes = abs(quotients[-2]) < abs(quotients[-1]) / 5  # with the step, as that of v |v| does
+    return 0.0 if vanishes else float(quotients[-1])
 
 
 def _rise(above: Array, below: Array, period: float | None) -> Array:

@@ -18,8 +18,8 @@ class Operation(NamedTuple):
     flat on both sides of a narrow feature, so that an integrator has no warning of it."""
 
 
-def _unless(switching: Any, *slopes: Any) -> tuple[Any, ...]:
-    return tuple(np.where(switching, np.nan, slope) for slope in slopes)
+def _unless(switching: Any, *partials: Any) -> tuple[Any, ...]:
+    return tuple(np.where(switching, np.nan, partial) for partial in partials)
 
 
 def _comparison(compare: np.ufunc) -> Operation:

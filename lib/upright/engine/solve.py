@@ -20,7 +20,7 @@ from upright.engine.compiled.rows import Rows
 from upright.engine.compiled.schedule import Schedule
 from upright.engine.function import split
 from upright.engine.recorder import Recorder
-from upright.engine.system import Moment, Stuck, System
+from upright.engine.system import IntegrationError, Moment, System
 from upright.engine.tracer import flattened, slot_of, tracers
 
 WITH_FEEDBACK, WITHOUT_FEEDBACK = 1e-8, 1e-12
@@ -128,17 +128,17 @@ class Solver:
                 raise callback.error or self._failure(Status(status), slots)
         return found
 
-    def _failure(self, status: Status, slots: Array) -> Stuck:
+    def _failure(self, status: Status, slots: Array) -> IntegrationError:
         moment = Moment(*split(slots.copy(), self._moment))
         if status == Status.TOO_LARGE or np.abs(moment.state).max() > 1e100:
-            return Stuck("overflow", moment)
+            return IntegrationError("overflow", moment)
         if status in (Status.RATES_FAILED, Status.SAMPLE_FAILED):
             # A tape gives NaN in silence. The functions themselves say what was wrong, and where.
             equation = self.system.sample if status == Status.SAMPLE_FAILED else self.system.rates
             assert equation
             equation(moment)
-            return Stuck("not finite", moment)
-        return Stuck("history" if status == Status.HISTORY_FULL else "too fast", moment)
+            return IntegrationError("not finite", moment)
+        return IntegrationError("history" if status == Status.HISTORY_FULL else "too fast", moment)
 
     def _rows(self, count: int) -> Rows:
         table = np.empty((count, len(self._row.outputs)))

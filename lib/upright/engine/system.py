@@ -12,10 +12,15 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from upright.arguments import Array
 
 SAME_INSTANT = 2e-15
 """Two times that differ by less than this part of themselves differ only by round-off."""
+
+PROPAGATIONS = 5
+"""Each trip round a delay passes on a jump, one derivative smoother. So many trips are followed."""
 
 
 class Moment(NamedTuple):
@@ -88,7 +93,13 @@ class System:
     """Whether errors are corrected, until the loop is cut. If not, they must be smaller."""
 
 
-class Stuck(Exception):
+def breakpoints(jumps: Sequence[float], delay: float, *, sampled: bool) -> Array:
+    """The start, the `jumps` of the forcing, and the times at which a delay passes those on."""
+    trips = np.arange(PROPAGATIONS + 1 if delay and not sampled else 1)
+    return np.unique([*np.add.outer([0.0, *jumps], trips * delay).flat, delay])
+
+
+class IntegrationError(Exception):
     """The integrator cannot get past this moment."""
 
     def __init__(

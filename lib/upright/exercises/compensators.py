@@ -9,7 +9,7 @@ import numpy as np
 from upright import arguments
 from upright.exercises.trials import Limit
 from upright.exercises.verdict import UNANSWERED, Judge, Verdict, combined, instead, is_blank
-from upright.plants.linear import realised
+from upright.numerics.realization import realization
 
 
 def instability(growth: float) -> str:
@@ -58,7 +58,7 @@ def compensator(
         try:
             C = control.tf(given)
             arguments.array("its coefficients", np.append(C.num[0][0], C.den[0][0]))
-            realised("the compensator", C)
+            realization("the compensator", C)
         except ValueError as refusal:
             return Verdict(False, str(refusal))
         if said := instability(growth(C)):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from upright.exercises.verdict import UNANSWERED, Judge, Verdict, is_blank
-from upright.feedback.controller import Controller, Gain, Rule, as_controller
+from upright.feedback.controller import Controller, FeedbackFunction, Gain, as_controller
 from upright.feedback.lqr import Regulator
 from upright.plants.planes import one_plane
 from upright.plants.plant import Plant
@@ -40,15 +40,15 @@ def of_controller(plant: Plant, outcome: Callable[[Controller], Verdict], tried:
             return verdict
         if isinstance(controller, Gain) and _passes(outcome, Gain(-controller.K)):
             return Verdict(False, "right but for the sign: u = -Kx")
-        if isinstance(controller, Rule) and _passes(outcome, _reversed(controller)):
+        if isinstance(controller, FeedbackFunction) and _passes(outcome, _reversed(controller)):
             return Verdict(False, "right but for the sign of the force")
         return Verdict(False, f"{tried and f'{tried}, '}{verdict.detail}")
 
     return judge
 
 
-def _reversed(rule: Rule) -> Rule:
-    return Rule(lambda t, x: np.negative(rule.function(t, x)))
+def _reversed(rule: FeedbackFunction) -> FeedbackFunction:
+    return FeedbackFunction(lambda t, x: np.negative(rule.function(t, x)))
 
 
 def _passes(attempt: Callable[[Any], object], guess: Any) -> bool:

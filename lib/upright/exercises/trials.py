@@ -12,8 +12,8 @@ from upright import arguments
 from upright.exercises.controllers import of_controller
 from upright.exercises.verdict import Judge, Verdict, combined
 from upright.feedback.controller import Controller
-from upright.plants.linear import as_plant
 from upright.plants.plant import Plant
+from upright.plants.systems import as_plant
 from upright.simulation.run import Run
 from upright.simulation.sensor import Sensor
 from upright.simulation.simulate import simulate
@@ -117,8 +117,8 @@ def trial(
 def _stray(run: Run, controller: Controller, target: Any) -> str:
     """What to say of the first state or measured signal that does not come back, if any."""
     sensor, half = Sensor(run.plant, run.state[0], controller, None, target), run.time[-1] / 2
-    aimed, sensor.picks = sensor.picks, []
-    errors = np.array(list(map(sensor.error, run.time, map(sensor.read, run.state)))).T
+    aimed = sensor.measured
+    errors = np.array(list(map(sensor.errors, run.time, map(sensor.read, run.state)))).T
     for i, (name, error) in enumerate(zip(sensor.names, errors, strict=True)):
         # Where only an output has a target, the other states go wherever that takes them.
         free = target is not None and aimed and i not in aimed

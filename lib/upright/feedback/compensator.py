@@ -1,4 +1,9 @@
-"""A compensator: any linear system, from the errors in some signals to some of the inputs."""
+"""A compensator: any linear system, from the errors in some signals to some of the inputs.
+
+    z' = Az + Be,    u = Cz + De,    e = target − y
+
+The state z is its memory. For a discrete system the first right side is the next z.
+"""
 
 from collections.abc import Sequence
 from copy import copy
@@ -9,9 +14,10 @@ from numpy.typing import ArrayLike
 
 from upright import arguments
 from upright.arguments import Array
-from upright.feedback.controller import Controller, Target, require_period
-from upright.plants.linear import realised
+from upright.feedback.controller import Controller, Target
+from upright.numerics.realization import realization
 from upright.plants.plant import Plant
+from upright.validation.models import require_cascade, require_period
 
 
 class Compensator(Controller):
@@ -45,35 +51,40 @@ class Compensator(Controller):
         measures: str | Sequence[str],
         drives: "str | Sequence[str] | Compensator | None" = None,
     ) -> None:
-        C, self.measures = realised("system", system), _names("measures", measures)
+        C = realization("system", system)
+        self.measures = arguments.names("measures", measures)
         if C.issiso() and len(self.measures) > 1:
             C = control.append(*[C] * len(self.measures))
         if C.ninputs != len(self.measures):
-            raise arguments.refusal(
-                "measures", measures, f"{C.ninputs} names, one for each input of C"
-            )
-        self._aimed = len(self.measures)  # how many of its targets an outer loop would set
+            accepted = f"{C.ninputs} names, one for each input of C"
+            raise arguments.refusal("measures", measures, accepted)
+        self._targets = C.ninputs  # how many an outer loop would set
         if isinstance(drives, Compensator):
-            C, self.measures = _cascade(C, self.measures, drives)
+            require_cascade(C, drives.system, drives._targets)
+            C = _cascade(C, drives.system)
+            self.measures += drives.measures
             drives = drives.drives
-        self.drives = None if drives is None else _names("drives", drives)
+        self.drives = None if drives is None else arguments.names("drives", drives)
         if self.drives and C.noutputs != len(self.drives):
-            raise arguments.refusal(
-                "drives", drives, f"{C.noutputs} names, one for each output of C"
-            )
-        self.system = C
-        self.measured_names, self._discrete = self.measures, C.isdtime(strict=True)
-        self._unused = (Compensator.rates if self._discrete else Compensator.update,)
-        self._change = arguments.array("system", np.hstack([C.A, -C.B]))
-        self._output = arguments.array("system", np.hstack([C.C, -C.D]))
+            accepted = f"{C.noutputs} names, one for each output of C"
+            raise arguments.refusal("drives", drives, accepted)
+        self.system, self.measured_names = C, self.measures
+        self._A, self._B, self._C, self._D = (
+            arguments.array("system", M) for M in control.ssdata(C)
+        )
+        self._discrete = C.isdtime(strict=True)
+        self._idle_methods = (Compensator.rates if self._discrete else Compensator.update,)
 
     def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> "Compensator":
         require_period(self.system, sample_time)
         inputs = plant.input_names
         if self.drives is None and self.system.noutputs != len(inputs):
             raise arguments.refusal("drives", None, f"given, as some of {', '.join(inputs)}")
-        wired, where = copy(self), arguments.places("drives", self.drives or inputs, inputs)
-        wired._output = np.eye(len(inputs))[:, where] @ self._output
+        to_inputs = np.eye(len(inputs))[
+            :, arguments.places("drives", self.drives or inputs, inputs)
+        ]
+        wired = copy(self)
+        wired._C, wired._D = to_inputs @ self._C, to_inputs @ self._D
         return wired
 
     def start(self, plant: Plant, x: Array) -> ArrayLike:
@@ -82,43 +93,28 @@ class Compensator(Controller):
             raise arguments.refusal("x", x, accepted)
         return np.zeros(self.system.nstates)
 
+    # A controller is given x = y − target, so e = −x.
+
     def command(self, t: float, x: Array, memory: Array) -> ArrayLike:
-        return np.asarray(self._output.dot(np.concatenate([memory, x])))
+        return self._C @ memory - self._D @ x
 
     def rates(self, t: float, x: Array, memory: Array, u: Array) -> ArrayLike:
-        return 0 * memory if self._discrete else self._change.dot(np.concatenate([memory, x]))
+        return 0 * memory if self._discrete else self._A @ memory - self._B @ x
 
     def update(self, t: float, x: Array, memory: Array, u: Array) -> ArrayLike:
-        return self._change.dot(np.concatenate([memory, x])) if self._discrete else memory
+        return self._A @ memory - self._B @ x if self._discrete else memory
 
 
-def _names(name: str, given: object) -> tuple[str, ...]:
-    names = tuple(given) if isinstance(given, list | tuple) else (given,)
-    if not names or not all(isinstance(each, str) for each in names):
-        raise arguments.refusal(name, given, "a name, or a list of names")
-    return tuple(arguments.spelled(each) for each in names)
+def _cascade(outer: control.StateSpace, inner: control.StateSpace) -> control.StateSpace:
+    """Both loops as one system, whose inputs are the outer loop's errors and then the inner's.
+
+    The outer loop's output is added to the inner loop's target, and so to its error.
+    """
+    identity = np.eye(inner.ninputs)
+    side_by_side = control.append(outer, _static_gain(identity))
+    summing_junction = _static_gain(np.hstack([identity[:, : outer.noutputs], identity]))
+    return inner * (summing_junction * side_by_side)
 
 
-def _cascade(
-    outer: control.StateSpace, measures: tuple[str, ...], inner: Compensator
-) -> tuple[control.StateSpace, tuple[str, ...]]:
-    """One system for both loops, and what it measures: the outer loop's signals come first."""
-    if outer.noutputs != inner._aimed:
-        raise ValueError(
-            f"the outer loop has {outer.noutputs} output(s), but the inner one has {inner._aimed} "
-            "target(s) to set"
-        )
-    periods = [each.dt if each.nstates else None for each in (outer, inner.system)]
-    try:
-        control.common_timebase(*periods)
-    except ValueError:
-        raise ValueError(
-            f"the loops must both be continuous or share one period, but have dt = {outer.dt} and "
-            f"{inner.system.dt}. Use control.c2d"
-        ) from None
-    count = len(inner.measures)
-    beside = control.append(outer, control.ss([], [], [], np.eye(count), None))
-    errors = (
-        control.ss([], [], [], np.c_[np.eye(count, outer.noutputs), np.eye(count)], None) * beside
-    )
-    return inner.system * errors, measures + inner.measures
+def _static_gain(D: Array) -> control.StateSpace:
+    return control.ss([], [], [], D, None)

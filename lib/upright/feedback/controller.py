@@ -1,13 +1,11 @@
 """What the simulator needs to know about a controller."""
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Sized
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, TypeAlias
 
-import control
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -15,6 +13,7 @@ from upright import arguments
 from upright.arguments import Array
 from upright.feedback.lqr import Regulator
 from upright.plants.plant import Plant
+from upright.validation.models import require_wrapper
 
 Target: TypeAlias = Callable[[float], Array]
 """What is subtracted from the measurements to make x, as a function of time."""
@@ -50,15 +49,14 @@ class Controller(ABC):
     measured_names: tuple[str, ...] = ()
     """If given, x is these states or signals of the plant, and no others."""
 
-    _unused: tuple[Any, ...] = ()
-    """Its `rates` or its `update`, if that leaves the memory as it is, and need not be called."""
+    _idle_methods: tuple[Any, ...] = ()
+    """For a class that may be continuous or discrete: the `rates` or `update` that does nothing."""
 
     def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> "Controller":
         """The controller to run: itself, or a copy that is fitted to this loop. It may refuse."""
-        if has(self, "update") and sample_time is None:
-            raise arguments.refusal(
-                "sample_time", None, "given for a controller that has an update"
-            )
+        if uses(self, "update") and sample_time is None:
+            accepted = "given for a controller that has an update"
+            raise arguments.refusal("sample_time", None, accepted)
         return self
 
     def start(self, plant: Plant, x: Array) -> ArrayLike:
@@ -89,7 +87,7 @@ class Gain(Controller):
 
 
 @dataclass(frozen=True)
-class Rule(Controller):
+class FeedbackFunction(Controller):
     """u = function(t, x)."""
 
     function: Callable[[float, Array], ArrayLike]
@@ -98,28 +96,10 @@ class Rule(Controller):
         return self.function(t, x)
 
 
-def has(controller: Controller, method: str) -> bool:
-    """Whether it has a `start`, `rates` or an `update` that does anything."""
-    own = getattr(getattr(controller, method), "__func__", None)
-    return own not in (getattr(Controller, method), *controller._unused)
-
-
-def require_order(labels: Sequence[str], names: Sequence[str]) -> None:
-    """A model that has the plant's names must have them in the plant's order."""
-    own, wanted = ([arguments.spelled(name) for name in each] for each in (labels, names))
-    if own != wanted and sorted(own) == sorted(wanted):
-        raise arguments.refusal(
-            "the model's order", list(labels), f"the plant's, {', '.join(names)}"
-        )
-
-
-def require_period(system: control.StateSpace, sample_time: float | None) -> None:
-    """A discrete design holds only at the period that it was made for."""
-    any_period = system.dt is True
-    fits = sample_time and (any_period or math.isclose(system.dt or 0, sample_time, rel_tol=1e-6))
-    if system.isdtime(strict=True) and not fits:
-        period = "" if any_period else f", {system.dt:g} s"
-        raise arguments.refusal("sample_time", sample_time, f"the discrete design's period{period}")
+def uses(controller: Controller, method: str) -> bool:
+    """Whether its "start", "rates" or "update" does anything, and so has to be called."""
+    function = getattr(getattr(controller, method), "__func__", None)
+    return function not in (getattr(Controller, method), *controller._idle_methods)
 
 
 def as_controller(controller: object, plant: Plant) -> Controller:
@@ -131,13 +111,9 @@ def as_controller(controller: object, plant: Plant) -> Controller:
         return Gain(np.zeros(shape))
     if isinstance(controller, type):
         raise arguments.refusal("controller", controller, f"an instance, {controller.__name__}()")
-    if isinstance(controller, control.InputOutputSystem):
-        raise ValueError(
-            "a python-control system does not say what it measures. Pass it as "
-            f"up.Compensator(system, measures=...), with any of {', '.join(plant.linear_names)}"
-        )
+    require_wrapper(controller, plant.linear_names)
     if callable(controller):
-        return Rule(controller)
+        return FeedbackFunction(controller)
     if isinstance(controller, Regulator) or not isinstance(controller, Sized | Real):
         accepted = "a gain matrix (the K of lqr's K, S, poles), a function (t, x) -> u, or None"
         raise arguments.refusal("controller", controller, accepted)

@@ -5,14 +5,14 @@
 
 S is the discrete regulator's cost to go, so the first force is that regulator's when no limit
 binds. The states stay among the unknowns, because eliminating them multiplies the problem by
-powers of an unstable A. Clarabel solves it.
+powers of an unstable A. The bounds on the states are soft: each has a slack variable, which is
+the amount by which it is passed, and adds a penalty to the cost.
 """
 
 import numbers
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import clarabel
 import control
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,14 +20,17 @@ from scipy import sparse
 
 from upright import arguments
 from upright.arguments import Array
-from upright.feedback.controller import Controller, require_order
-from upright.feedback.lqr import _weight, lqr
+from upright.feedback.controller import Controller
+from upright.feedback.lqr import lqr
+from upright.numerics.quadratic_program import NoSolution, QuadraticProgram
 from upright.plants.plant import Plant
+from upright.validation.costs import input_weight, state_weight
+from upright.validation.models import require_continuous, require_order, require_size
 
 MAX_STEPS = 1000
 
-FINE = 1e3
-"""The price of passing a bound at one step by as much as the state's own size, as a multiple of
+PENALTY = 1e3
+"""The cost of passing a bound at one step by as much as the state's own size, as a multiple of
 that size squared times the largest entry of S."""
 
 
@@ -46,7 +49,7 @@ class MPC(Controller):
     Q and R are as for `lqr`. `force_limit` holds for each input by itself. `bounds` gives the
     least and the greatest value of some states, as measured from the target, with None or infinity
     for no bound. One that could be kept only at a ruinous cost, such as by dropping the rod, or not
-    at all, is broken for a heavy fine, so that there is still a command.
+    at all, is broken at a heavy penalty, so that there is still a command.
 
     >>> puck = control.ss([[0, 1], [0, 0]], [[0], [1]], [[1, 0]], 0, states=["x", "v"])
     >>> mpc = MPC(puck, 1, 1, sample_time=0.1, steps=50, bounds={"v": (-0.5, 0.5)})
@@ -57,13 +60,11 @@ class MPC(Controller):
     sample_time: float
     steps: int
     _names: list[str]
-    _inputs: int
     _limit: float
     _A: Array
-    _P: Any
-    _q: Array
-    _rows: Any
-    _sides: Array
+    _B: Array
+    _h: Array
+    _program: QuadraticProgram
 
     def __init__(
         self,
@@ -75,78 +76,66 @@ class MPC(Controller):
         force_limit: float | None = None,
         bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
     ) -> None:
-        if not isinstance(model, control.StateSpace) or model.isdtime(strict=True):
-            raise arguments.refusal("model", model, "a continuous StateSpace")
+        require_continuous(model)
         if not isinstance(steps, numbers.Integral) or not 1 <= steps <= MAX_STEPS:
             raise arguments.refusal("steps", steps, f"a whole number from 1 to {MAX_STEPS}")
         self.sample_time = arguments.number("sample_time", sample_time, above=0)
         self.steps, self._names = int(steps), list(model.state_labels)
         self._limit = arguments.limit(force_limit)
-        low, high = arguments.bounds("bounds", {} if bounds is None else bounds, self._names)
-        edges, picked = np.append(high, -low), np.kron([[1], [-1]], np.eye(len(low)))
-        edges, picked = edges[np.isfinite(edges)], picked[np.isfinite(edges)]
-
         sampled = control.c2d(model, self.sample_time)
-        self._A, B, S = sampled.A, sampled.B, lqr(sampled, Q, R).S
-        (n, m), N, fines = B.shape, self.steps, self.steps * len(edges)
-        Q = _weight("Q", Q, self._names, "state", definite=False)
-        R = _weight("R", R, model.input_labels, "input", definite=True)
+        self._A, self._B, S = sampled.A, sampled.B, lqr(sampled, Q, R).S
+        Q, R = state_weight(Q, self._names), input_weight(R, model.input_labels)
+        (n, m), N = self._B.shape, self.steps
 
-        # The unknowns are x₁ … x_N, then u₀ … u_N−1, then the amount by which each bound is passed.
-        scale = np.abs(S).max() or 1.0
-        prices = [*[Q] * (N - 1), S, *[R] * N, sparse.csc_array((fines, fines))]
-        self._P = sparse.triu(sparse.block_diag(prices) * (2 / scale), format="csc")
-        self._q = np.append(np.zeros(N * (n + m)), np.full(fines, FINE))
-        every = sparse.eye_array(len(self._q), format="csr")
-        x, u, over = every[: N * n], every[N * n : N * (n + m)], every[N * (n + m) :]
-        each, earlier = sparse.eye_array(N), sparse.eye_array(N, k=-1)
-        rows = [
-            x - sparse.kron(earlier, self._A) @ x - sparse.kron(each, B) @ u,
-            sparse.kron(each, picked) @ x - over,
-            -over,
+        # The finite bounds on a state, as Ex ≤ e.
+        low, high = arguments.bounds("bounds", {} if bounds is None else bounds, self._names)
+        E, e = np.vstack([np.eye(n), -np.eye(n)]), np.concatenate([high, -low])
+        E, e = E[np.isfinite(e)], e[np.isfinite(e)]
+
+        # The unknowns z are x₁ … x_N, then u₀ … u_N−1, then the slacks. X, U and V pick those out.
+        slacks = N * len(e)
+        z = sparse.eye_array(N * (n + m) + slacks, format="csr")
+        X, U, V = z[: N * n], z[N * n : N * (n + m)], z[N * (n + m) :]
+        weights = [Q] * (N - 1) + [S] + [R] * N + [sparse.csc_array((slacks, slacks))]
+        P = sparse.block_diag(weights) * (2 / (np.abs(S).max() or 1.0))
+        q = np.concatenate([np.zeros(N * (n + m)), np.full(slacks, PENALTY)])
+
+        # Each constraint is a left side and a right side. The first, the model, is an equation.
+        each_step, step_before = sparse.eye_array(N), sparse.eye_array(N, k=-1)
+        dynamics = X - sparse.kron(step_before, self._A) @ X - sparse.kron(each_step, self._B) @ U
+        constraints = [
+            (dynamics, np.zeros(N * n)),
+            (sparse.kron(each_step, E) @ X - V, np.tile(e, N)),
+            (-V, np.zeros(slacks)),
         ]
-        sides = [np.zeros(N * n), np.tile(edges, N), np.zeros(fines)]
         if self._limit < np.inf:
-            rows += [u, -u]
-            sides.append(np.full(2 * N * m, self._limit))
-        self._rows, self._sides = sparse.vstack(rows, format="csc"), np.concatenate(sides)
-        self._rows.eliminate_zeros()
-        self._inputs = m
+            limits = np.full(N * m, self._limit)
+            constraints += [(U, limits), (-U, limits)]
+        G = sparse.vstack([left for left, _ in constraints], format="csc")
+        G.eliminate_zeros()
+        self._program = QuadraticProgram(sparse.triu(P, format="csc"), q, G, equalities=N * n)
+        self._h = np.concatenate([right for _, right in constraints])
 
     def plan(self, x: ArrayLike) -> Plan:
         """The cheapest future from the state x."""
         now = arguments.vector("x", x, self._names)
-        sides, known = self._sides.copy(), self.steps * len(now)
-        sides[: len(now)] = self._A @ now
-        # Solved in units of the state's own size, so that millimetres give what metres do.
-        size = max(np.abs(now).max(), -sides[known:].min(initial=0)) or 1.0
-        sides /= size
-        far = np.maximum(1, sides * (np.arange(len(sides)) >= known))  # a far bound would swamp it
-        rows = self._rows.copy()
-        rows.data /= far[rows.indices]
-        cones = [clarabel.ZeroConeT(known), clarabel.NonnegativeConeT(len(sides) - known)]
-        settings = clarabel.DefaultSettings()
-        settings.verbose = False
-        settings.tol_gap_abs = settings.tol_gap_rel = 1e-11
-        found = clarabel.DefaultSolver(self._P, self._q, rows, sides / far, cones, settings).solve()
-        if str(found.status) not in ("Solved", "AlmostSolved"):
+        (n, m), N = self._B.shape, self.steps
+        h = self._h.copy()
+        h[:n] = self._A @ now  # x₁ − Bu₀ = Ax₀
+        # It is solved in units of the state's own size, so that millimetres give what metres do.
+        unit = max(np.abs(now).max(), -h[N * n :].min(initial=0)) or 1.0
+        try:
+            z = unit * self._program.solve(h / unit)
+        except NoSolution as status:
             raise ValueError(
                 f"no plan was found from x = {now.round(3).tolist()}: the solver says "
-                f"{found.status}. The force_limit may be too small to save this state"
-            )
-        ends = [known, known + self.steps * self._inputs]
-        states, forces, _ = np.split(size * np.array(found.x), ends)
-        return Plan(
-            np.vstack([now, states.reshape(self.steps, -1)]),
-            forces.reshape(self.steps, -1).clip(-self._limit, self._limit),
-        )
+                f"{status}. The force_limit may be too small to save this state"
+            ) from None
+        states, forces = z[: N * n].reshape(N, n), z[N * n : N * (n + m)].reshape(N, m)
+        return Plan(np.vstack([now, states]), forces.clip(-self._limit, self._limit))
 
     def start(self, plant: Plant, x: Array) -> ArrayLike:
-        if (len(x), len(plant.input_names)) != (len(self._names), self._inputs):
-            raise ValueError(
-                f"the model has {len(self._names)} states and {self._inputs} inputs, "
-                f"but the plant has {len(x)} and {len(plant.input_names)}"
-            )
+        require_size(self._B, len(x), len(plant.input_names))
         require_order(self._names, plant.linear_names)
         return [0.0]  # the number of samples so far
 

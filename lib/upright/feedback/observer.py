@@ -6,7 +6,6 @@ For a discrete model the right side is the next x̂. With K from `lqr`, and L fr
 `control.dlqe`, this is the linear quadratic Gaussian controller.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import control
@@ -15,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from upright import arguments
 from upright.arguments import Array
-from upright.feedback.controller import Controller, Target, has
+from upright.feedback.controller import Controller, Target, uses
 from upright.feedback.model_based import ModelBased
 from upright.plants.plant import Plant
 
@@ -36,20 +35,15 @@ class Observer(ModelBased):
     True
     """
 
-    _discrete = False
-
     def __init__(self, model: control.StateSpace, K: ArrayLike, L: ArrayLike) -> None:
         super().__init__(model, K)
         self.L = arguments.matrix("L", L, model.state_labels, model.output_labels)
         self._discrete = model.isdtime(strict=True)
-
-    @property
-    def _unused(self) -> tuple[Any, ...]:  # type: ignore[override]
-        return (Observer.rates if self._discrete else Observer.update,)
+        self._idle_methods = (Observer.rates if self._discrete else Observer.update,)
 
     def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> Controller:
-        fitted: Any = super().in_loop(plant, sample_time, target)
-        return _Aimed(self, fitted._aim) if self._model is not None else self
+        wired: Any = super().in_loop(plant, sample_time, target)
+        return _WithTarget(self, wired._model_target)
 
     def start(self, plant: Plant, x: Array) -> ArrayLike:
         self.require_fit(plant)
@@ -69,37 +63,38 @@ class Observer(ModelBased):
         return self._right_side(x, memory, u) if self._discrete else memory
 
 
-class _Aimed(Controller):
-    """An observer with a target. The memory is x̂ itself, which must not jump when the target does.
+class _WithTarget(Controller):
+    """Runs an observer, whose methods are written for a target of zero, with the target r(t).
 
-    Taking the target off both x and x̂ takes A × target off the right side, so that is put back.
+    The memory is x̂ itself, which must not jump when r does. The observer is given x̂ − r, as it is
+    x − r. That takes Ar off the right side of its equation, so Ar is added again.
     """
 
-    def __init__(self, observer: Observer, aim: Callable[[float], Array]) -> None:
-        self.observer, self.aim = observer, aim
-        idle = (name for name in ("rates", "update") if not has(observer, name))
-        self._unused = tuple(getattr(_Aimed, name) for name in idle)
+    def __init__(self, observer: Observer, r: Target) -> None:
+        self.observer, self.r = observer, r
+        idle = (name for name in ("rates", "update") if not uses(observer, name))
+        self._idle_methods = tuple(getattr(_WithTarget, name) for name in idle)
 
     def start(self, plant: Plant, x: Array) -> ArrayLike:
-        C, aim = self.observer.C, self.aim(0.0)
-        nearer = np.linalg.norm(C @ x) < np.linalg.norm(C @ (x + aim))
-        return _plus(self.observer.start(plant, x), nearer * aim)
+        C, r = self.observer.C, self.r(0.0)
+        nearer_the_target = np.linalg.norm(C @ x) < np.linalg.norm(C @ (x + r))
+        return _shifted(self.observer.start(plant, x), nearer_the_target * r)
 
     def command(self, t: float, x: Array, memory: Array) -> ArrayLike:
-        return self.observer.command(t, x, _plus(memory, -self.aim(t)))
+        return self.observer.command(t, x, _shifted(memory, -self.r(t)))
 
     def rates(self, t: float, x: Array, memory: Array, u: Array) -> ArrayLike:
-        aim = self.aim(t)
-        rates = self.observer.rates(t, x, _plus(memory, -aim), u)
-        return rates if self.observer._discrete else _plus(rates, self.observer.A @ aim)
+        r = self.r(t)
+        rates = self.observer.rates(t, x, _shifted(memory, -r), u)
+        return rates if self.observer._discrete else _shifted(rates, self.observer.A @ r)
 
     def update(self, t: float, x: Array, memory: Array, u: Array) -> ArrayLike:
-        aim = self.aim(t)
-        after = self.observer.update(t, x, _plus(memory, -aim), u)
-        return _plus(after, self.observer.A @ aim if self.observer._discrete else aim)
+        r = self.r(t)
+        after = self.observer.update(t, x, _shifted(memory, -r), u)
+        return _shifted(after, self.observer.A @ r if self.observer._discrete else r)
 
 
-def _plus(memory: Any, change: Array) -> Array:
-    """With the change added to x̂. A subclass may keep more than that, after it."""
-    memory = np.ravel(memory)
-    return np.concatenate([memory[: len(change)] + change[: len(memory)], memory[len(change) :]])
+def _shifted(memory: Any, change: Array) -> Array:
+    """The memory, with the change added to x̂. A subclass may keep more than x̂, after it."""
+    estimate, rest = np.split(np.ravel(memory), [len(change)])
+    return np.concatenate([estimate + change[: len(estimate)], rest])

@@ -18,6 +18,7 @@ from upright.arguments import Array
 from upright.feedback.controller import Controller, Target
 from upright.feedback.model_based import ModelBased
 from upright.plants.plant import Plant
+from upright.validation.models import require_continuous
 
 MAX_WAITING = 1000
 """The most commands that may be on their way at once."""
@@ -40,20 +41,22 @@ class Predictor(ModelBased):
     def __init__(
         self, model: control.StateSpace, K: ArrayLike, delay: float, sample_time: float
     ) -> None:
-        if not isinstance(model, control.StateSpace) or model.isdtime(strict=True):
-            raise arguments.refusal("model", model, "a continuous model, such as rod.linearize()")
+        require_continuous(model)
         super().__init__(model, K)
         self.delay = arguments.number("delay", delay, at_least=0)
         self.sample_time = arguments.number("sample_time", sample_time, above=0)
         if self.delay > MAX_WAITING * self.sample_time:
             raise arguments.refusal("delay", delay, f"at most {MAX_WAITING} times the sample_time")
-        states, inputs = self.B.shape
-        # The exponential of this holds exp(Aσ), and beside it the effect of an input held for σ.
-        both = np.block([[self.A, self.B], [np.zeros((inputs, states + inputs))]])
+        n, m = self.B.shape
         waiting = math.ceil(self.delay / self.sample_time - 1e-9)
         ages = np.minimum(np.arange(waiting + 1) * self.sample_time, self.delay)
-        flows = expm(ages[:, None, None] * both)[:, :states]
-        self._ahead = np.hstack([flows[-1, :, :states], *np.diff(flows[:, :, states:], axis=0)])
+        # The top rows of exp([[A, B], [0, 0]] σ) are exp(Aσ), and the integral of exp(Aσ) B to σ.
+        augmented = np.block([[self.A, self.B], [np.zeros((m, n + m))]])
+        exponentials = expm(ages[:, None, None] * augmented)
+        self._transition = exponentials[-1, :n, :n]
+        integrals = exponentials[:, :n, n:]
+        # The effect of each waiting command is the integral over the ages for which it is held.
+        self._effects = np.diff(integrals, axis=0).transpose(1, 0, 2).reshape(n, waiting * m)
 
     def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> Controller:
         fitted = super().in_loop(plant, sample_time, target)
@@ -65,11 +68,13 @@ class Predictor(ModelBased):
 
     def start(self, plant: Plant, x: Array) -> ArrayLike:
         self.require_fit(plant)
-        return np.zeros(1 + self._ahead.shape[1] - len(x))
+        return np.zeros(1 + self._effects.shape[1])
 
     def command(self, t: float, x: Array, memory: Array) -> ArrayLike:
-        aim = self._aim(t)
-        return np.asarray(self.K @ (aim - self._ahead @ np.concatenate([x + aim, memory[1:]])))
+        target, waiting = self._model_target(t), memory[1:]
+        prediction = self._transition @ (x + target) + self._effects @ waiting
+        return np.asarray(-self.K @ (prediction - target))
 
     def update(self, t: float, x: Array, memory: Array, u: Array) -> ArrayLike:
-        return np.concatenate([memory[:1] + 1, u, memory[1:]])[: len(memory)]
+        samples, waiting = memory[:1], memory[1:]
+        return np.concatenate([samples + 1, u, waiting])[: len(memory)]  # the oldest drops out

@@ -9,7 +9,7 @@ solved backward from S = 0 at the plan's end.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -20,9 +20,12 @@ from scipy.interpolate import CubicSpline, make_interp_spline
 
 from upright import arguments
 from upright.arguments import Array
-from upright.plants.plant import Linearizer, Plant, wrapped
+from upright.plants.plant import Plant, linearizer, wrapped
+from upright.validation.costs import weights_by_time
 
-FEWEST = 100
+OfTime = Callable[[float], Array]
+
+FEWEST_INTERVALS = 100
 """A plan of fewer rows is filled in, since the plant and the gains change between them."""
 
 
@@ -52,58 +55,22 @@ class Tracker:
     ) -> None:
         if not isinstance(plant, Plant) or not _sees_leading_states(plant):
             raise arguments.refusal("plant", plant, "a Plant whose linear state begins its state")
-        time = arguments.array("time", time)
-        if time.ndim != 1 or len(time) < 2 or (np.diff(time) <= 0).any():
-            raise arguments.refusal("time", time, "two or more moments, rising")
-        n, size = len(plant.linear_names), len(plant.state_names)
-        x = _rows("states", states, len(time), plant.state_names)
-        u = _rows("forces", forces, len(time), plant.input_names)
-        q, r = (
-            _rows("Q", Q, len(time), plant.linear_names),
-            _rows("R", R, len(time), plant.input_names),
-        )
-        if (q < 0).any():
-            raise arguments.refusal("Q", Q, "zero or more in every entry")
-        if (r <= 0).any():
-            raise arguments.refusal("R", R, "above zero in every entry")
+        time = arguments.times(time)
+        states = arguments.rows("states", states, len(time), plant.state_names)
+        forces = arguments.rows("forces", forces, len(time), plant.input_names)
+        q, r = weights_by_time(Q, R, len(time), plant.linear_names, plant.input_names)
+        self._names, self._span = plant.linear_names, (time[0], time[-1])
+        self._angles = plant._wrapped_angles(states[0])
+        x = np.array([np.ravel(plant.linear_state(state)) for state in states])
+        for rows in states, x:
+            rows[:, self._angles] = np.unwrap(rows[:, self._angles], axis=0)
 
-        self._turning = plant._wrapping(x[0])
-        x[:, self._turning] = np.unwrap(x[:, self._turning], axis=0)
         # Cubics, because a corner at every row would slow the simulator tenfold.
-        whole, prices = (
-            CubicSpline(time, np.hstack([x, u])),
-            make_interp_spline(time, np.hstack([q, r]), k=1),
-        )
-        between = math.ceil(FEWEST / (len(time) - 1))
-        fine = np.interp(np.arange(between * (len(time) - 1) + 1) / between, range(len(time)), time)
-        linearizer = Linearizer(plant, x[0])
-        models = [np.hstack(linearizer.at(row[:size], row[size:])[1:]) for row in whole(fine)]
-        if np.isnan(models).any():
-            raise ValueError("the plant's rates jump on the plan, so it has no linear model there")
-        model = make_interp_spline(fine, np.array(models), k=1)
-
-        def gains(t: float, S: Array) -> Array:
-            return np.asarray((model(t)[:, n:] / prices(t)[n:]).T @ S)
-
-        def riccati(t: float, entries: Array) -> Array:
-            (A, B), price, S = np.hsplit(model(t), [n]), prices(t), entries.reshape(n, n)
-            return np.asarray(
-                S @ (B / price[n:]) @ B.T @ S - np.diag(price[:n]) - A.T @ S - S @ A
-            ).ravel()
-
-        ends, stride = (time[-1], time[0]), float(np.median(np.diff(fine)))
-        found = solve_ivp(
-            riccati, ends, np.zeros(n * n), "LSODA", max_step=stride, rtol=1e-6, atol=1e-8
-        )
-        if not found.success or not np.isfinite(found.y).all():
-            raise ValueError("the gains cannot be found: the inputs may be unable to hold the plan")
-        self._span, self._seen = (time[0], time[-1]), plant.linear_names
-        seen = np.array([np.ravel(plant.linear_state(row)) for row in x])
-        seen[:, self._turning] = np.unwrap(seen[:, self._turning], axis=0)
-        self._plan = CubicSpline(time, np.hstack([seen, u]))
-        # Through the solver's own steps, which are close together wherever S changes quickly.
-        steps = zip(found.t[::-1], found.y.T[::-1].reshape(-1, n, n), strict=True)
-        self._gains = CubicSpline(found.t[::-1], np.array([gains(t, S) for t, S in steps]))
+        self._plan = CubicSpline(time, np.hstack([x, forces]))
+        parts = math.ceil(FEWEST_INTERVALS / (len(time) - 1))
+        grid = np.interp(np.arange(parts * (len(time) - 1) + 1) / parts, range(len(time)), time)
+        A, B = _models(plant, grid, CubicSpline(time, states), CubicSpline(time, forces))
+        self._gains = _gains(grid, A, B, _straight_lines(time, q), _straight_lines(time, r))
 
     def _within(self, t: float) -> float:
         return float(min(max(t, self._span[0]), self._span[1]))
@@ -113,30 +80,56 @@ class Tracker:
         return np.asarray(self._gains(self._within(t)))
 
     def __call__(self, t: float, x: Array) -> Array:
-        if len(x) != (n := len(self._seen)):
-            raise arguments.refusal("x", x, f"the {n} entries {', '.join(self._seen)}")
-        planned, K = _looked_up(self._plan, self._gains, self._within(t))
-        error = np.transpose(x) - planned[:n]
-        for i in self._turning:
+        n = len(self._names)
+        if len(x) != n:
+            raise arguments.refusal("x", x, f"the {n} entries {', '.join(self._names)}")
+        planned, K = _cached_values(self._plan, self._gains, self._within(t))
+        planned_x, planned_u = planned[:n], planned[n:]
+        error = np.transpose(x) - planned_x
+        for i in self._angles:
             error[..., i] = wrapped(error[..., i])
-        return np.asarray(planned[n:] - error @ K.T).T
+        return np.asarray(planned_u - error @ K.T).T
+
+
+def _models(plant: Plant, grid: Array, state: OfTime, force: OfTime) -> tuple[OfTime, OfTime]:
+    """A(t) and B(t), from the linear model at each time of the grid."""
+    model = linearizer(plant, state(grid[0]))
+    _, A, B = zip(*(model.at(state(t), force(t)) for t in grid), strict=True)
+    if np.isnan(A).any() or np.isnan(B).any():
+        raise ValueError("the plant's rates jump on the plan, so it has no linear model there")
+    return _straight_lines(grid, np.array(A)), _straight_lines(grid, np.array(B))
+
+
+def _gains(grid: Array, A: OfTime, B: OfTime, q: OfTime, r: OfTime) -> CubicSpline:
+    """K(t), from the Riccati equation. q and r are the diagonals of Q and R."""
+    n = len(A(grid[0]))
+
+    def riccati(t: float, entries: Array) -> Array:
+        S, A_now, B_now = entries.reshape(n, n), A(t), B(t)
+        rate = S @ (B_now / r(t)) @ B_now.T @ S - np.diag(q(t)) - A_now.T @ S - S @ A_now
+        return np.ravel(rate)
+
+    backward, spacing = (grid[-1], grid[0]), float(np.median(np.diff(grid)))
+    found = solve_ivp(
+        riccati, backward, np.zeros(n * n), "LSODA", max_step=spacing, rtol=1e-6, atol=1e-8
+    )
+    if not found.success or not np.isfinite(found.y).all():
+        raise ValueError("the gains cannot be found: the inputs may be unable to hold the plan")
+    # The spline goes through the solver's own steps, which are close wherever S changes quickly.
+    times, solutions = found.t[::-1], found.y.T[::-1].reshape(-1, n, n)
+    K = [(B(t) / r(t)).T @ S for t, S in zip(times, solutions, strict=True)]
+    return CubicSpline(times, np.array(K))
+
+
+def _straight_lines(time: Array, values: Array) -> OfTime:
+    return make_interp_spline(time, values, k=1)
 
 
 @lru_cache(maxsize=4096)
-def _looked_up(plan: CubicSpline, gains: CubicSpline, t: float) -> tuple[Any, Any]:
+def _cached_values(plan: CubicSpline, gains: CubicSpline, t: float) -> tuple[Any, Any]:
     """Each start of a sweep asks for the same times."""
     return plan(t), gains(t)
 
 
 def _sees_leading_states(plant: Plant) -> bool:
     return plant.state_names[: len(plant.linear_names)] == plant.linear_names
-
-
-def _rows(name: str, value: ArrayLike, count: int, names: Sequence[str]) -> Array:
-    rows, width = arguments.array(name, value, names), len(names)
-    if rows.shape not in ((), (width,), (count, width)):
-        raise ValueError(
-            f"{name} must have shape ({width},), or ({count}, {width}) with a row for each time, "
-            f"but has shape {rows.shape}"
-        )
-    return np.broadcast_to(rows, (count, width)).copy()

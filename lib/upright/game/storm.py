@@ -9,7 +9,7 @@ import numpy as np
 from upright import arguments
 from upright.arguments import Array
 from upright.game.rules import RATE
-from upright.simulation.kicks import _uniform
+from upright.simulation.kicks import hashed_uniform
 
 SLOT = 3 * RATE
 """Each stretch of this many ticks, but the first, holds one gust or one bird."""
@@ -34,8 +34,8 @@ def weather(seed: int, duration: float) -> Array:
     torques[0, :count] *= np.minimum(ticks / 240, 1)  # a moment's grace at the start
     for slot in range(1, -(-count // SLOT)):
         # Each pair of slots has one of each, in either order.
-        bird = (_uniform(seed, 8 * (slot // 2) + 2) < 0.5) == (slot % 2 == 0)
-        when, side, size = (_uniform(seed, 8 * slot + i) for i in (3, 4, 5))
+        bird = (hashed_uniform(seed, 8 * (slot // 2) + 2) < 0.5) == (slot % 2 == 0)
+        when, side, size = (hashed_uniform(seed, 8 * slot + i) for i in (3, 4, 5))
         start = SLOT * slot + int(when * (SLOT - GUST))
         strength = (1 if side < 0.5 else -1) * (0.7 + 0.3 * size) * (1 + start / RATE / 30)
         if not bird:
@@ -50,7 +50,7 @@ def weather(seed: int, duration: float) -> Array:
 def _wander(seed: int, stream: int, place: Array) -> Array:
     """A smooth curve through a random height between −1 and 1 at each whole number."""
     knot = place.astype(int)
-    heights = np.array([2 * _uniform(seed, 8 * i + stream) - 1 for i in range(knot[-1] + 2)])
+    heights = np.array([2 * hashed_uniform(seed, 8 * i + stream) - 1 for i in range(knot[-1] + 2)])
     part = place - knot
     ease = part * part * (3 - 2 * part)
     return np.asarray(heights[knot] + (heights[knot + 1] - heights[knot]) * ease)

@@ -41,10 +41,8 @@ class Pillar(Plant):
     force_unit = "N m"
 
     def __post_init__(self) -> None:
-        for name in "length", "mass":
-            object.__setattr__(self, name, arguments.number(name, getattr(self, name), above=0))
-        for name in "damping", "gravity":
-            object.__setattr__(self, name, arguments.number(name, getattr(self, name), at_least=0))
+        arguments.parameters(self, "length", "mass", above=0)
+        arguments.parameters(self, "damping", "gravity", at_least=0)
 
     @property
     def inertia(self) -> float:
@@ -59,7 +57,7 @@ class Pillar(Plant):
     def state(self, tilt: float = 0.0, tilt_rate: float = 0.0, **named: float) -> Array:
         """The state with θ = `tilt` and θ' = `tilt_rate`, or with its entries by name."""
         given = [arguments.angle("tilt", tilt), arguments.number("tilt_rate", tilt_rate)]
-        return self._placed(np.array(given), named)
+        return self._set_by_name(np.array(given), named)
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:
         theta, omega = state

@@ -57,10 +57,8 @@ class Robot(Plant):
     disturbance_caveat = "For a shove at the hip, start from robot.state(push=...)"
 
     def __post_init__(self) -> None:
-        for name in "height", "mass", "inertia", "gravity":
-            object.__setattr__(self, name, arguments.number(name, getattr(self, name), above=0))
-        for name in "foot", "hip_torque", "hip_travel":
-            object.__setattr__(self, name, arguments.number(name, getattr(self, name), at_least=0))
+        arguments.parameters(self, "height", "mass", "inertia", "gravity", above=0)
+        arguments.parameters(self, "foot", "hip_torque", "hip_travel", at_least=0)
         if self.foot > self.height:
             raise arguments.refusal("foot", self.foot, f"at most the height, {self.height:g} m")
         if self.hip_travel > np.pi:
@@ -82,7 +80,7 @@ class Robot(Plant):
         """The state just after a level blow at the hip, of `push` N s, on a robot at rest."""
         theta = arguments.angle("tilt", tilt)
         rate = arguments.number("push", push) * self.height * np.cos(theta) / self._swinging
-        return self._placed(np.array([theta, rate, 0.0, 0.0 if self.locked else -rate]), named)
+        return self._set_by_name(np.array([theta, rate, 0.0, 0.0 if self.locked else -rate]), named)
 
     def checked(self, start: object) -> Array:
         state = super().checked(start)

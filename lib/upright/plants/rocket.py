@@ -10,7 +10,7 @@ hull. The model has no slosh, no lag in the engine, no drag against the descent,
 a flight is over at z = 0.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -62,10 +62,9 @@ class Rocket(Plant):
     disturbance_caveat = "For moving air, start from rocket.state(wind=...)"
 
     def __post_init__(self) -> None:
-        for name in (field.name for field in fields(self)):
-            positive = name in ("length", "dry_mass", "thrust", "exhaust_speed")
-            bound = {"above": 0} if positive else {} if name == "drag_height" else {"at_least": 0}
-            object.__setattr__(self, name, arguments.number(name, getattr(self, name), **bound))
+        arguments.parameters(self, "length", "dry_mass", "thrust", "exhaust_speed", above=0)
+        arguments.parameters(self, "least_throttle", "gimbal_limit", "drag", "gravity", at_least=0)
+        arguments.parameters(self, "drag_height")
         if self.least_throttle > 1:
             raise arguments.refusal("least_throttle", self.least_throttle, "from 0 to 1")
         if self.gimbal_limit > np.pi / 2:
@@ -98,7 +97,7 @@ class Rocket(Plant):
             self.dry_mass + number("fuel", fuel, at_least=0),
             number("wind", wind), number("offset", offset),
         ])  # fmt: skip
-        return self._placed(state, named)
+        return self._set_by_name(state, named)
 
     def checked(self, start: object) -> Array:
         state = super().checked(start)

@@ -5,7 +5,6 @@ singularity upright or hanging. The state is x, y, x', y', n, n'. The model hold
 the plane, and lets the rod swing through it.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -15,11 +14,11 @@ from numpy.typing import ArrayLike
 
 from upright import arguments
 from upright.arguments import Array
-from upright.engine.derivatives import differences
-from upright.engine.function import Function
 from upright.pictures.picture import Motion, Picture
 from upright.pictures.rod import rod_picture
-from upright.plants.plant import Linearization, Numbers, Plant, placed, starting
+from upright.plants.linearization import Linearization
+from upright.plants.plant import Numbers, Plant, initial_state
+from upright.validation.states import require_attitude, set_by_name
 
 
 def rates(state: Numbers, force: Numbers, g: Any, m: Any, M: Any, d: Any) -> Numbers:
@@ -78,10 +77,8 @@ class Rod(Plant):
     input_names = ("fx", "fy")
 
     def __post_init__(self) -> None:
-        for name in "length", "mass":
-            object.__setattr__(self, name, arguments.number(name, getattr(self, name), above=0))
-        for name in "base_mass", "gravity", "friction":
-            object.__setattr__(self, name, arguments.number(name, getattr(self, name), at_least=0))
+        arguments.parameters(self, "length", "mass", above=0)
+        arguments.parameters(self, "base_mass", "gravity", "friction", at_least=0)
 
     def state(
         self,
@@ -108,32 +105,14 @@ class Rod(Plant):
             arguments.number("tilt_rate", tilt_rate) * np.cross(around, n)
             + arguments.number("azimuth_rate", azimuth_rate) * np.sin(theta) * around,
         ])  # fmt: skip
-        return self._placed(state, named)
-
-    def _placed(self, state: Array, named: Mapping[str, Any]) -> Array:
-        if all(arguments.place(key, self.state_names) is not None for key in named):
-            return super()._placed(state, named)
-        return _state_from(placed(np.array(self.linear_state(state)), named, self.linear_names))
-
-    # Upright, both changes of coordinates pass through 0/0, where the chain rule loses every digit.
-
-    def _to_linear(self, view: Function, state: Array) -> Array:
-        return differences(view, state, least=1e-6)
-
-    def _from_linear(self, state: Array, H: Array) -> Array:
-        linear = np.array(self.linear_state(state))
-        back = Function("the rod's state", _state_from, len(state), linear, recorded=False)
-        return differences(back, linear, least=1e-6)
-
-    def _wrapping(self, state: Array) -> list[int]:
-        return [4, 6]
+        return self._set_by_name(state, named)
 
     def linearize(
         self, state: object = None, force: object = None, *, moving: bool = False
     ) -> Linearization:
         """The model with states x, x', y, y', α, α', β, β'. By default it is for small tilts."""
         if state is not None or force is not None or type(self).rates is not Rod.rates:
-            if starting(self, state)[6] < -0.999:
+            if initial_state(self, state)[6] < -0.999:
                 accepted = "clear of hanging, where α and β jump. A Pillar or a Mechanism can hang"
                 raise arguments.refusal("state", state, accepted)
             return super().linearize(state, force, moving=moving)
@@ -145,7 +124,7 @@ class Rod(Plant):
             A[[v, omega], alpha] = C1, D1
             B[[v, omega], axis] = C2, D2
             A[:, v] -= self.friction * B[:, axis]
-        return self._model(A, B, np.zeros(8), np.zeros(2))
+        return self._state_space(A, B, np.zeros(8), np.zeros(2))
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:
         force = force[0] - self.friction * state[2], force[1] - self.friction * state[3]
@@ -168,12 +147,9 @@ class Rod(Plant):
             state = super().checked(start)
         except ValueError as error:
             raise ValueError(f"{error}. rod.state(tilt=...) makes one") from None
+        require_attitude(state, "rod")
         n, rate = state[4:7], state[7:]
-        square, along = n.dot(n), n.dot(rate)
-        if abs(square - 1) > 1e-4 or abs(along) > 1e-4 * max(1.0, *map(abs, rate.tolist())):
-            accepted = "a unit vector n and a rate n' at right angles to it, as rod.state() makes"
-            raise arguments.refusal("the last six entries of start", state[4:], accepted)
-        n /= math.sqrt(square)
+        n /= np.sqrt(n.dot(n))
         rate -= n.dot(rate) * n
         return state
 
@@ -204,3 +180,14 @@ class Rod(Plant):
 
     def picture_of(self, run: Motion) -> Picture:
         return rod_picture(run, self.length)
+
+    _state_from_linear = staticmethod(_state_from)
+
+    def _set_by_name(self, state: Array, named: Mapping[str, Any]) -> Array:
+        if arguments.are_among(named, self.state_names):
+            return super()._set_by_name(state, named)
+        linear = np.array(self.linear_state(state))
+        return _state_from(set_by_name(linear, named, self.linear_names))
+
+    def _wrapped_angles(self, example: Array) -> list[int]:
+        return [4, 6]  # α and β

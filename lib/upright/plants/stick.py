@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from upright import arguments
 from upright.arguments import Array
 from upright.plants.plant import Numbers, Plant
+from upright.validation.states import require_attitude
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -65,9 +66,8 @@ class Stick(Plant):
         self.__post_init__()
 
     def __post_init__(self) -> None:
-        for name in "length", "mass", "gravity":
-            object.__setattr__(self, name, arguments.number(name, getattr(self, name), above=0))
-        object.__setattr__(self, "radius", arguments.number("radius", self.radius, at_least=0))
+        arguments.parameters(self, "length", "mass", "gravity", above=0)
+        arguments.parameters(self, "radius", at_least=0)
         if self.radius > self.length / 2:
             raise arguments.refusal("radius", self.radius, "in metres, and at most half the length")
         l = self.balance_point
@@ -117,7 +117,7 @@ class Stick(Plant):
         n = np.sin(theta) * np.cos(phi), np.sin(theta) * np.sin(phi), np.cos(theta)
         rest = np.zeros(3)
         state = np.concatenate([arguments.vector("contact", contact, "xyz"), rest, n, rest])
-        return self._placed(state, named)
+        return self._set_by_name(state, named)
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:
         _, _, _, vx, vy, vz, nx, ny, nz, wx, wy, wz = state
@@ -134,10 +134,7 @@ class Stick(Plant):
 
     def checked(self, start: object) -> Array:
         state = super().checked(start)
-        n, rate = state[6:9], state[9:]
-        if abs(n @ n - 1) > 1e-4 or abs(n @ rate) > 1e-4 * max(1.0, np.abs(rate).max()):
-            accepted = "a unit vector n and a rate n' at right angles to it, as stick.state() makes"
-            raise arguments.refusal("the last six entries of start", state[6:], accepted)
+        require_attitude(state, "stick")
         return state
 
     def uprightness(self, state: Numbers) -> Any:

@@ -56,7 +56,7 @@ class Held(Plant):
     input_names = ("ux", "uy", "height")
 
     def state(self, **named: float) -> Array:
-        return self._placed(np.append(self.stick.state(), np.zeros(6)), named)
+        return self._set_by_name(np.append(self.stick.state(), np.zeros(6)), named)
 
     def uprightness(self, state: Numbers) -> object:
         return state[8]

@@ -52,7 +52,7 @@ def random_kicks(force: float = 12.0, until: float = 15.0, *, seed: int = 0) -> 
         raise arguments.refusal("until", until, f"at most {MAX_KICKS:,} s")
     kicks = []
     for second in range(int(until)):
-        when, way, size = (_uniform(seed, 3 * second + i) for i in range(3))
+        when, way, size = (hashed_uniform(seed, 3 * second + i) for i in range(3))
         angle, strength = 2 * math.pi * way, force * (1 + size) / 2
         at = (100 * second + 20 + int(60 * when)) / 100
         kicks.append(Kick(at, 0.1, (strength * math.cos(angle), strength * math.sin(angle))))
@@ -74,7 +74,7 @@ def edges(kicks: list[Kick]) -> list[float]:
     return [edge for kick in kicks for edge in (kick.at, kick.at + kick.duration)]
 
 
-def pushes(kicks: list[Kick], breakpoints: Array, inputs: int) -> Array:
+def total_force(kicks: list[Kick], breakpoints: Array, inputs: int) -> Array:
     """The sum of the kicks from each breakpoint to the next. Their edges are among those."""
     total = np.zeros((len(breakpoints), inputs))
     for kick in kicks:
@@ -83,7 +83,7 @@ def pushes(kicks: list[Kick], breakpoints: Array, inputs: int) -> Array:
     return total
 
 
-def _uniform(seed: int, index: int) -> float:
+def hashed_uniform(seed: int, index: int) -> float:
     """A number in [0, 1), hashed from its arguments. The browser has no NumPy, but has this."""
     return _scramble(_scramble(seed + 1) + index) / 2**32
 

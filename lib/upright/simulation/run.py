@@ -10,35 +10,8 @@ from numpy.typing import ArrayLike
 from upright import arguments
 from upright.arguments import Array, spelled
 from upright.engine.function import Function
-from upright.plants.linear import as_plant
-from upright.plants.plant import Plant, view_of
-
-
-class _Signals(dict[str, Array]):
-    """By their spelled names, but found by their Greek ones too."""
-
-    def __missing__(self, name: str) -> Array:
-        if spelled(name) == name:
-            raise KeyError(name)
-        return self[spelled(name)]
-
-
-def _own_signals(plant: Plant, states: Array, forces: Array) -> dict[str, Array]:
-    """Row by row, unless they are not single numbers there: a running total needs the whole run."""
-    first = None
-    with suppress(Exception):  # if it is a fault, it will show below
-        first = plant.signals(states[0].copy(), forces[0].copy())
-    if first is None or any(map(np.ndim, first.values())):
-        whole = plant.signals(states.T.copy(), forces.T.copy())
-        return {name: np.squeeze(values) for name, values in whole.items()}
-    if not first:
-        return {}
-
-    def values(state: Array, force: Array) -> list[float]:
-        return list(plant.signals(state, force).values())
-
-    signals = Function("the plant's signals", values, len(first), states[0], forces[0])
-    return dict(zip(first, signals.rows(states, forces).T, strict=True))
+from upright.plants.plant import Plant, recorded_linear_state
+from upright.plants.systems import as_plant
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,7 +45,7 @@ class Run:
     def __post_init__(self) -> None:
         # These are found at once, since the plant's parameters may be changed afterwards.
         plant = self.plant
-        linear_state = view_of(plant, self.state[0]).rows(self.state)
+        linear_state = recorded_linear_state(plant, self.state[0]).rows(self.state)
         named = _own_signals(plant, self.state, self.force + self.disturbance)
         for names, rows in [
             (plant.state_names, self.state),
@@ -80,7 +53,7 @@ class Run:
             (plant.input_names, self.force),
         ]:
             named |= zip(names, rows.T, strict=True)
-        signals = _Signals({spelled(name): values for name, values in named.items()})
+        signals = arguments.BySpelledName({spelled(name): values for name, values in named.items()})
         vars(self).update(linear_state=linear_state, signals=signals)
 
     @classmethod
@@ -89,10 +62,7 @@ class Run:
 
         A fall is placed between its two rows by interpolation, and lift-off is not looked for.
         """
-        time = arguments.array("time", time)
-        if time.ndim != 1 or len(time) < 2 or time[0] != 0 or (np.diff(time) <= 0).any():
-            raise arguments.refusal("time", time, "two or more moments, rising from zero")
-        plant = as_plant(plant)
+        plant, time = as_plant(plant), arguments.times(time, from_zero=True)
         state = np.array([plant.checked(row) for row in states])
         if len(state) != len(time):
             raise ValueError(
@@ -104,7 +74,7 @@ class Run:
             (float(np.interp(0, -level[i : i + 2], time[i : i + 2])) for i in falls), None
         )
         none = np.zeros((len(time), len(plant.input_names)))
-        measured = view_of(plant, state[0]).rows(state)
+        measured = recorded_linear_state(plant, state[0]).rows(state)
         return cls(plant, time, state, none, none, measured, none[:, :0], fell_at, None)
 
     def __getitem__(self, name: str) -> Array:
@@ -137,3 +107,22 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run: {self}>"
+
+
+def _own_signals(plant: Plant, states: Array, forces: Array) -> dict[str, Array]:
+    """The plant's `signals`, row by row. One that needs the whole run, as a running total does,
+    fails or gives an array for a single row. `signals` is then given all the rows at once."""
+    first = None
+    with suppress(Exception):  # if it is a fault, it will show below
+        first = plant.signals(states[0].copy(), forces[0].copy())
+    if first is None or any(map(np.ndim, first.values())):
+        whole = plant.signals(states.T.copy(), forces.T.copy())
+        return {name: np.squeeze(values) for name, values in whole.items()}
+    if not first:
+        return {}
+
+    def values(state: Array, force: Array) -> list[float]:
+        return list(plant.signals(state, force).values())
+
+    signals = Function("the plant's signals", values, len(first), states[0], forces[0])
+    return dict(zip(first, signals.rows(states, forces).T, strict=True))

@@ -7,28 +7,17 @@ import control
 import numpy as np
 from numpy.typing import ArrayLike
 
-from upright import arguments
 from upright.arguments import Array
 from upright.engine.function import Function
 from upright.engine.system import Action, Event, Moment
 from upright.feedback.controller import Controller
-from upright.plants.linear import as_plant
-from upright.plants.plant import Plant, starting
-from upright.simulation.experiment import Experiment, ends_of, refuse_beyond
+from upright.plants.plant import Plant, initial_state
+from upright.plants.systems import as_plant
+from upright.simulation.experiment import Experiment, end_levels
 from upright.simulation.kicks import Kick, checked_kicks
 from upright.simulation.run import Run
 from upright.simulation.sensor import Noise, Schedule, Values
-
-MAX_ROWS = 1_000_000
-"""The most instants that a run may record: about 300 MB for the rod."""
-
-_AT_A_FALL = {
-    (False, False): Action.NOTE,
-    (True, False): Action.CUT,
-    (True, True): Action.CUT_AND_STOP,
-    (False, True): Action.STOP,
-}
-"""By cut_on_fall and stop_on_fall."""
+from upright.validation.conditions import row_spacing
 
 
 def simulate(
@@ -83,40 +72,46 @@ def simulate(
     0.59
     """
     plant = as_plant(plant)
-    state, kicks = starting(plant, start), checked_kicks(kicks, plant)
-    step = arguments.number("step", step, above=0)
-    refuse_beyond(MAX_ROWS, arguments.number("duration", duration), "step", step)
+    state, kicks = initial_state(plant, start), checked_kicks(kicks, plant)
     experiment = Experiment(
         plant, controller, state, duration, kicks, force_limit, sample_time, delay,
-        wind=wind, noise=noise, target=target, step=step, once=True,
+        wind=wind, noise=noise, target=target, step=row_spacing(step, duration), single_run=True,
     )  # fmt: skip
-    loop, inputs = experiment.loop, len(plant.input_names)
-    end_names, ends = ends_of(plant, state)
-    for name, level in zip(end_names, ends(state)[1:], strict=True):
+    loop, u = experiment.loop, experiment.loop.no_control
+    normal_force = Function("the plant's normal_force", plant.normal_force, 1, state, u)
+    acting_force = Function("the plant's acting_force", plant.acting_force, len(u), state, u)
+    end_names, fall_and_ends = end_levels(plant, state)
+    for name, level in zip(end_names, fall_and_ends(state)[1:], strict=True):
         if not level >= 0:
             raise ValueError(f"start must be short of the run's end, but is beyond its {name}")
-    support = Function("the plant's normal_force", plant.normal_force, 1, state, loop.idle)
-    acting = Function("the plant's acting_force", plant.acting_force, inputs, state, loop.idle)
+
+    # The events are lift-off, the fall, and each of the plant's ends.
+    fall = Event(_action_at_a_fall(cut_on_fall, stop_on_fall), from_start=False)
+    events = [Event(Action.NOTE), fall, *(Event(Action.STOP) for _ in end_names)]
 
     def levels(now: Moment) -> list[Any]:
-        push = support(loop.plant_state(now), loop.control(now) + loop.disturbance(now))
-        return [push + 1e-12, ends(loop.plant_state(now))]  # without gravity it may be just zero
+        state = loop.plant_state(now)
+        push = normal_force(state, loop.force(now)) + 1e-12  # without gravity it may be just zero
+        return [push, fall_and_ends(state)]
 
     def row(now: Moment) -> list[Any]:
         state = loop.plant_state(now)
-        force = acting(state, loop.control(now))
+        force = acting_force(state, loop.control(now))
         return [now.time, state, force, loop.disturbance(now), loop.reading(now), loop.memory(now)]
 
-    lift_off = Event(Action.NOTE)
-    fall = Event(_AT_A_FALL[bool(cut_on_fall), bool(stop_on_fall)], from_start=False)
-    events = [lift_off, fall, *(Event(Action.STOP) for _ in end_names)]
     with experiment.solver(levels, events, row) as solver:
-        rows, times = solver.run(*loop.packed(state[None], loop.law.first_memory[None]))
+        rows, times = solver.run(*loop.initial_values(state[None], loop.law.first_memory[None]))
 
-    widths = [1, len(state), inputs, inputs, len(loop.sensor.names)]
+    widths = [1, len(state), len(u), len(u), len(loop.sensor.names)]
     time, states, force, disturbance, measured, memory = np.hsplit(rows, np.cumsum(widths))
     lifted_at, fell_at, *ended_at = (None if np.isnan(t) else float(t) for t in times)
     ended = next((name for name, t in zip(end_names, ended_at, strict=True) if t is not None), None)
     return Run(
         plant, time[:, 0], states, force, disturbance, measured, memory, fell_at, lifted_at, ended
     )
+
+
+def _action_at_a_fall(cut: bool, stop: bool) -> Action:
+    if stop:
+        return Action.CUT_AND_STOP if cut else Action.STOP
+    return Action.CUT if cut else Action.NOTE

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,14 +12,15 @@ from upright import arguments
 from upright.arguments import Array
 from upright.engine.function import Function
 from upright.engine.system import Action, Event, Moment
-from upright.plants.linear import as_plant
-from upright.plants.plant import Plant, starting, warn_of_degrees
-from upright.simulation.experiment import Experiment, ends_of
+from upright.plants.plant import Plant, initial_state
+from upright.plants.systems import as_plant
+from upright.simulation.experiment import Experiment, end_levels
 from upright.simulation.kicks import Kick, checked_kicks
+from upright.validation.states import list_of_starts, warn_of_degrees
 
-MAX_STARTS, LONGEST = 1_000_000, 100_000
+MAX_DURATION = 100_000
 
-QUIET = 3.0
+PROGRESS_DELAY = 3.0
 """How long a sweep runs before it shows its progress, s."""
 
 OPTIONS = ("sample_time", "delay", "wind", "noise", "target")
@@ -71,35 +71,39 @@ def sweep(
     plant = as_plant(plant)
     if unknown := options.keys() - OPTIONS:
         raise arguments.refusal("an option", min(unknown), f"one of {', '.join(OPTIONS)}")
-    if arguments.number("duration", duration) > LONGEST:
-        raise arguments.refusal("duration", duration, f"at most {LONGEST:,} s")
+    if arguments.number("duration", duration) > MAX_DURATION:
+        raise arguments.refusal("duration", duration, f"at most {MAX_DURATION:,} s")
     states, kicks = _states(plant, starts), checked_kicks(kicks, plant)
-    largest = states[np.abs(states).sum(axis=1).argmax()] if len(states) else starting(plant, None)
-    warn_of_degrees(plant.state_names, largest)
-    experiment = Experiment(
-        plant, controller, largest, duration, kicks, force_limit, once=False, **options
-    )
-    if len(states) > 1 and experiment.loop.law.depends_on_start(experiment.first_x):
+    sizes = np.abs(states).sum(axis=1)
+    example = states[sizes.argmax()] if len(states) else initial_state(plant, None)
+    warn_of_degrees(plant.state_names, example)
+    conditions = duration, kicks, force_limit
+    experiment = Experiment(plant, controller, example, *conditions, single_run=False, **options)
+    if len(states) > 1 and experiment.loop.law.start_has_side_effects():
         options |= {"bounds": bounds, "stop_on_fall": stop_on_fall}
-        given = duration, kicks, force_limit
-        singly = [astuple(sweep(plant, controller, [state], *given, **options)) for state in states]
-        return Sweep(*map(np.concatenate, zip(*singly, strict=True)))
-    (_, ends), margins = ends_of(plant, largest), _margins(plant, largest, bounds or {})
-    first = 0 if stop_on_fall else 1
+        singly = [sweep(plant, controller, [state], *conditions, **options) for state in states]
+        return Sweep(*map(np.concatenate, zip(*map(astuple, singly), strict=True)))
+
+    # Every event stops the run: a fall unless that is ignored, an end, or leaving the bounds.
+    _, fall_and_ends = end_levels(plant, example)
+    margins = _margins(plant, example, bounds or {})
+    ignored = 0 if stop_on_fall else 1
+    events = [Event(Action.STOP)] * (fall_and_ends.count - ignored + margins.count)
 
     def levels(now: Moment) -> list[Any]:
         state = experiment.loop.plant_state(now)
-        return [ends(state)[first:], margins(state)]
+        return [fall_and_ends(state)[ignored:], margins(state)]
 
-    events = [Event(Action.STOP)] * (ends.count - first + margins.count)
     found = Sweep(np.empty_like(states), np.empty(len(states)), np.empty(len(states), dtype=bool))
-    progress, done = tqdm(total=len(states), unit=" starts", delay=QUIET), 0
+    progress = tqdm(total=len(states), unit=" starts", delay=PROGRESS_DELAY)
+    done = 0
     with experiment.solver(levels, events) as solver, progress:
-        for endings in solver.run_each(states, experiment.begin):
-            batch = slice(done, done := done + len(endings.time))
+        for endings in solver.run_each(states, experiment.initial_values):
+            batch = slice(done, done + len(endings.time))
             found.state[batch] = endings.state[:, : states.shape[1]]
             found.time[batch] = endings.time
             found.survived[batch] = np.isnan(endings.event_times).all(axis=1)
+            done = batch.stop
             progress.update(len(endings.time))
     return found
 
@@ -137,16 +141,10 @@ def survives(
 
 
 def _states(plant: Plant, starts: Any) -> Array:
-    if hasattr(starts, "columns"):  # a DataFrame
-        starts = arguments.array("starts", starts, plant.state_names)
-    listed = np.iterable(starts) and not isinstance(starts, Mapping)
-    rows = list(islice(starts, MAX_STARTS + 1)) if listed else []
-    flat = rows and np.isscalar(rows[0]) and len(plant.state_names) > 1
-    if not listed or flat or len(rows) > MAX_STARTS:
-        raise arguments.refusal("starts", starts, f"a list of at most {MAX_STARTS:,} states")
+    rows = list_of_starts(starts, plant.state_names)
     states = np.empty((len(rows), len(plant.state_names)))
     for i, row in enumerate(rows):
-        states[i] = starting(plant, row) if isinstance(row, Mapping) else plant.checked(row)
+        states[i] = initial_state(plant, row) if isinstance(row, Mapping) else plant.checked(row)
     return states
 
 

@@ -26,7 +26,7 @@ class Events(NamedTuple):
     """When each happened, or NaN."""
     levels: Array
     """At the latest look."""
-    slopes: Array
+    rates: Array
     """Between the latest two."""
     found: Array
     """At the look that is being taken."""
@@ -36,7 +36,7 @@ class Events(NamedTuple):
 def reset(events: Events) -> None:
     for i in range(len(events.times)):
         events.times[i], events.levels[i] = math.nan, events.initial[i]
-        events.slopes[i] = -math.inf  # so that the first look is a near one
+        events.rates[i] = -math.inf  # so that the first look is a near one
 
 
 @compiled
@@ -67,7 +67,7 @@ def in_step(
             if math.isnan(ahead):
                 return FAILED, t
         for i in range(len(events.times)):
-            events.slopes[i] = (events.found[i] - events.levels[i]) / (ahead - t)
+            events.rates[i] = (events.found[i] - events.levels[i]) / (ahead - t)
         t, action = ahead, _note(events, ahead)
         if action != Action.NOTE:
             return action, t
@@ -79,9 +79,9 @@ def _stride(events: Events) -> float:
     """Half the time that any level needs to reach zero, so that no dip is too brief to be seen."""
     stride = events.interval
     for i in range(len(events.times)):
-        level, slope = events.levels[i], events.slopes[i]
-        if level > 0 > level + 2 * stride * slope and math.isnan(events.times[i]):
-            stride = level / -slope / 2
+        level, rate = events.levels[i], events.rates[i]
+        if level > 0 > level + 2 * stride * rate and math.isnan(events.times[i]):
+            stride = level / -rate / 2
     return max(stride, 1e-5 * events.interval)
 
 

@@ -16,11 +16,13 @@ from scipy.linalg import expm
 from upright import arguments
 from upright.arguments import Array
 from upright.feedback.compensator import Compensator
-from upright.feedback.controller import Controller, require_order, require_period
+from upright.feedback.controller import Controller
 from upright.feedback.lqr import Regulator
 from upright.feedback.observer import Observer
-from upright.feedback.pid import PID, wiring
+from upright.feedback.pid import PID
+from upright.feedback.wiring import find_wiring
 from upright.plants.plant import Plant
+from upright.validation.models import require_order, require_period
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ def _pid(pid: PID, plant: Plant | None, period: float | None) -> Difference:
             "they were simulated: up.to_c(pid, plant=plant, sample_time=0.005)"
         )
     names, needs_rate = plant.linear_names, bool(pid.kd and not filter_time)
-    leans, rates, signs = wiring(plant, pid.lean, needs_rate)
+    leans, rates, signs = find_wiring(plant, pid.lean, needs_rate=needs_rate)
     seen, count = sorted({*leans, *(rates if needs_rate else ())}), len(signs)
 
     # Each quantity is a row for each input, of its multiples of x, y and the limit's change to u.

@@ -1,4 +1,6 @@
-"""Which of a linear system's motions an input can reach, or a cost can see."""
+"""The modes of a linear system: which grow, and which are uncontrollable or unobservable."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +12,17 @@ ROUND_OFF = 1e-11
 """A coupling this much weaker than the strongest one is taken to be absent."""
 
 
-def unreached(A: Array, B: Array) -> tuple[NDArray[np.complex128], Array]:
+def growth(poles: NDArray[Any], discrete: bool) -> Array:
+    """For each pole: negative if its mode dies away, and positive if it grows."""
+    return np.asarray(np.abs(poles) - 1 if discrete else poles.real)
+
+
+def uncontrollable_modes(A: Array, B: Array) -> tuple[NDArray[np.complex128], Array]:
     """The poles of x' = Ax + Bu that u cannot move, and how much each state takes part in each.
 
     The reachable directions B, AB, A²B, ... are gathered one orthogonal layer at a time, which,
     unlike the rank of that matrix, is not fooled by rates of very different sizes. With Aᵀ and Q
-    in place of A and B, the result is the motions that the cost x'Qx cannot see.
+    in place of A and B, the result is the modes that are unobservable from the cost xᵀQx.
     """
     _, (scale, _) = linalg.matrix_balance(A, permute=False, separate=True)
     A, B = A * scale / scale[:, None], B / scale[:, None]

@@ -1,4 +1,4 @@
-"""A controller as C, for a microcontroller."""
+"""A controller's difference equations, written as a C header."""
 
 import math
 import re
@@ -11,9 +11,9 @@ import numpy as np
 
 from upright import arguments
 from upright.arguments import Array
-from upright.feedback.difference import Difference, difference
-from upright.plants.linear import as_plant
+from upright.firmware.difference import Difference, difference
 from upright.plants.plant import Plant
+from upright.plants.systems import as_plant
 
 KEYWORDS = re.compile(
     "auto|break|case|char|const|continue|default|do|double|else|enum|extern|float|for|goto|if|"

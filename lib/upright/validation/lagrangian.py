@@ -1,6 +1,6 @@
 """A reader's SymPy expressions, checked and put in a form that can be differentiated and run."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,114 @@ import sympy as sp
 from scipy.optimize import brentq
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
+from sympy.functions.elementary.trigonometric import TrigonometricFunction
 from sympy.physics.units import Quantity
 
 from upright import arguments
-from upright.arguments import name_of
+from upright.arguments import Array, name_of
 from upright.engine.function import nearby
+from upright.numerics.symbolic import Floor, compiled, differentiable
+
+
+class Description:
+    """The arguments of a `Mechanism`, checked, and rewritten in plain symbols.
+
+    `state` has a symbol for each coordinate and then its rate, `inputs` one for each input, and
+    `values` the number for each parameter's. `L`, `Q`, `upright` and `points` are made of those.
+    """
+
+    def __init__(
+        self,
+        lagrangian: Any,
+        coordinates: Any,
+        inputs: Any,
+        forces: Any,
+        parameters: Mapping[Any, Any],
+        upright: Any,
+        links: Sequence[Any],
+    ) -> None:
+        coordinates, inputs = listed(coordinates), listed(inputs)
+        _require_variables(coordinates, inputs)
+        names = [coordinate.name for coordinate in coordinates]
+        forces = _force_for_each(forces, names)
+        self.state_names = tuple(name + prime for name in names for prime in ("", "'"))
+        self.input_names = tuple(each.name for each in inputs)
+        self.state = [sp.Dummy(real=True) for _ in self.state_names]
+        self.inputs = [sp.Dummy(real=True) for _ in inputs]
+
+        variables = [each for q in coordinates for each in (q, q.diff(q.args[0]))]
+        rewrite = Rewriter(dict(zip(variables, self.state, strict=True)), parameters)
+        self.values = rewrite.values
+        self.L = differentiable(rewrite("lagrangian", lagrangian))
+        self.upright = rewrite("upright", upright)
+        self.points = sp.Tuple(*(rewrite("links", part) for part in _points(links)))
+        rewrite.symbols |= zip(inputs, self.inputs, strict=True)  # only the forces may use them
+        self.Q = sp.Matrix([rewrite("forces", force) for force in forces])
+
+        _require_computable("lagrangian", self.L)
+        _require_computable("upright", self.upright)
+        _require_computable("links", self.points)
+        _require_computable("forces", self.Q)
+        L = self.L.xreplace(self.values)
+        _require_continuous(L, self.state)
+        self._mass_matrix = compiled([self.state], sp.hessian(L, self.state[1::2]).tolist())
+        self.require_mass(nearby(np.zeros(len(self.state)), 0.1), "")
+
+    def require_mass(self, state: Array, where: str) -> None:
+        """The mass matrix must be positive definite."""
+        M = np.array(self._mass_matrix(state), dtype=float)
+        scale = np.sqrt(np.abs(M.diagonal())) + 1e-150
+        masses, modes = np.linalg.eigh(np.nan_to_num(M / scale / scale[:, None]))
+        if masses[0] < 1e-11:
+            light = np.compress(np.abs(modes[:, 0]) > 0.05, self.state_names[::2])
+            fault = "singular" if masses[0] > -1e-11 else "not positive definite"
+            raise ValueError(
+                f"the mass matrix is {fault}{where}: a motion of {' and '.join(light)} has no "
+                "positive kinetic energy. The Lagrangian is kinetic less potential energy, and "
+                "each coordinate must move some mass in a way of its own"
+            )
+
+    def angles(self) -> list[bool]:
+        """For each coordinate, whether a sine or the like is taken of it, as of an angle."""
+        sines = sp.Tuple(self.L, self.upright, self.points).atoms(TrigonometricFunction)
+        return [any(sine.has(q) for sine in sines) for q in self.state[::2]]
+
+
+def listed(given: Any) -> list[Any]:
+    """One expression, a list or a SymPy matrix, as a list."""
+    several = np.iterable(given) or isinstance(given, sp.MatrixBase)
+    return list(given) if several and not isinstance(given, str) else [given]
+
+
+def _require_variables(coordinates: list[Any], inputs: list[Any]) -> None:
+    if not coordinates or not all(isinstance(each, AppliedUndef) for each in coordinates):
+        accepted = 'functions of time, as dynamicsymbols("theta alpha") makes'
+        raise arguments.refusal("coordinates", coordinates, accepted)
+    if not inputs or not all(isinstance(each, sp.Symbol | AppliedUndef) for each in inputs):
+        raise arguments.refusal("inputs", inputs, "one or more symbols")
+    variables = coordinates + inputs
+    if len({each.name for each in variables}) < len(variables):
+        raise arguments.refusal("coordinates and inputs", variables, "all different")
+
+
+def _force_for_each(given: Any, coordinates: list[str]) -> list[Any]:
+    if isinstance(given, Mapping):
+        places = arguments.places("a key of forces", given, coordinates)
+        by_place = dict(zip(places, given.values(), strict=True))
+        return [by_place.get(i, 0) for i in range(len(coordinates))]
+    forces = listed(given)
+    if len(forces) != len(coordinates):
+        raise arguments.refusal("forces", forces, f"one for each of {', '.join(coordinates)}")
+    return forces
+
+
+def _points(links: Sequence[Any]) -> list[Any]:
+    """The coordinates of the ends of the links, in one row."""
+    ends = [[listed(end) for end in listed(link)] for link in links]
+    shapes = {(len(link), len(end)) for link in ends for end in link}
+    if shapes not in (set(), {(2, 2)}, {(2, 3)}):
+        raise arguments.refusal("links", links, "pairs of points, all (x, z) or all (x, y, z)")
+    return [part for link in ends for end in link for part in end]
 
 
 class Rewriter:
@@ -55,9 +158,9 @@ class Rewriter:
             result = result.xreplace(self.symbols)
         unknown = rates or result.atoms(AppliedUndef) or result.free_symbols
         unknown -= {*self.symbols.values(), *self.values}
-        if listed := ", ".join(sorted(map(str, unknown))):
+        if missing := ", ".join(sorted(map(str, unknown))):
             raise ValueError(
-                f"in {name} there is no value for {listed}. Give each constant one in parameters. "
+                f"in {name} there is no value for {missing}. Give each constant one in parameters. "
                 "Only the coordinates and their rates may vary, and in forces the inputs too"
             )
         if result.xreplace(self.values).has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I):
@@ -81,31 +184,7 @@ def _macaulay(x: Any, at: Any, power: Any) -> Any:
     return sp.SingularityFunction(x, at, power).rewrite(sp.Piecewise)
 
 
-class _Floor(sp.Function):  # type: ignore[misc]
-    """A floor whose derivative is zero. SymPy leaves that of its own unevaluated."""
-
-    is_real = True
-
-    def fdiff(self, argindex: int = 1) -> Any:
-        return sp.S.Zero
-
-
-def differentiable(expression: Any) -> Any:
-    """With each staircase in a form that has a derivative between its steps."""
-    expression = expression.replace(sp.Mod, lambda a, b: a - b * _Floor(a / b))
-    expression = expression.replace(sp.frac, lambda a: a - _Floor(a))
-    return expression.replace(sp.floor, _Floor).replace(sp.ceiling, lambda a: -_Floor(-a))
-
-
-def compiled(variables: Sequence[Any], expression: Any, cse: Any = True) -> Callable[..., Any]:
-    """A function of NumPy's arithmetic."""
-    # An impulse at a corner has no weight, since `require_continuous` has found no jump there.
-    own = {"_Floor": np.floor, "DiracDelta": lambda *_: 0.0}
-    function: Callable[..., Any] = sp.lambdify(variables, expression, [own, "numpy"], cse=cse)
-    return function
-
-
-def require_computable(name: str, expression: Any) -> None:
+def _require_computable(name: str, expression: Any) -> None:
     """SymPy knows many functions that NumPy does not."""
     for kind, count in {(type(f), len(f.args)) for f in expression.atoms(sp.Function)}:
         if kind is not sp.Piecewise:
@@ -116,7 +195,7 @@ def require_computable(name: str, expression: Any) -> None:
                 raise ValueError(f"{name} has {kind}, for which NumPy has no function") from None
 
 
-def require_continuous(lagrangian: Any, state: Sequence[Any]) -> None:
+def _require_continuous(lagrangian: Any, state: Sequence[Any]) -> None:
     """Where it jumps the force is an impulse, which the equations of motion would leave out."""
     for switch, boundary in _boundaries(lagrangian):
         energy, level = compiled([state], lagrangian), compiled([state], boundary)
@@ -134,7 +213,7 @@ def _boundaries(expression: Any) -> Iterator[tuple[str, Any]]:
         yield type(step).__name__, step.args[0]
     for test in expression.atoms(Relational):
         yield "Piecewise", test.lhs - test.rhs
-    for stair in expression.atoms(_Floor):
+    for stair in expression.atoms(Floor):
         yield "Mod or floor", sp.sin(sp.pi * stair.args[0])
 
 

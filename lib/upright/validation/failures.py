@@ -1,12 +1,17 @@
 """Why a run could not go on, in the reader's terms."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from upright.engine.system import Moment, Stuck
-from upright.simulation.loop import Loop
+from upright.arguments import Array
+from upright.engine.system import IntegrationError, Moment
+
+Formula = Callable[[Moment], Array]
 
 
-def explained(stuck: Stuck, loop: Loop) -> ValueError:
+def explanation(stuck: IntegrationError, rates: Formula, force: Formula) -> ValueError:
+    """`rates` are the whole loop's, and `force` is all that acts on the plant."""
     when = f"at t = {stuck.moment.time:.6g} s"
     if stuck.why == "overflow":
         return ValueError(
@@ -17,7 +22,7 @@ def explained(stuck: Stuck, loop: Loop) -> ValueError:
         cause = "One delay takes more steps than can be kept. Shorten it, or give a sample_time"
     elif stuck.why == "not finite":
         cause = "The plant's rates are not finite there"
-    elif _force_jumps(loop, stuck.moment):
+    elif _force_jumps(rates, force, stuck.moment):
         cause = (
             "A controller that switches without end or draws random numbers needs a "
             "sample_time, and one whose forces run away needs a force_limit"
@@ -30,13 +35,13 @@ def explained(stuck: Stuck, loop: Loop) -> ValueError:
     return ValueError(f"{when} the motion became too fast to follow. {cause}")
 
 
-def _force_jumps(loop: Loop, now: Moment) -> bool:
+def _force_jumps(rates: Formula, force: Formula, now: Moment) -> bool:
     """A few crude steps cross any jump, and show whether it is in the force."""
     forces, h = [], 1e-7
     with np.errstate(all="ignore"):
         for _ in range(12):
-            forces.append(loop.control(now) + loop.disturbance(now))
-            state = now.state + h * loop.rates(now)
+            forces.append(force(now))
+            state = now.state + h * rates(now)
             if not np.abs(state).max() < 1e100:
                 break
             now = now._replace(time=now.time + h, state=state)
