@@ -20,6 +20,7 @@ from upright.feedback.observer import Observer
 from upright.feedback.pid import PID
 from upright.feedback.predictor import Predictor
 from upright.feedback.tracker import Tracker
+from upright.firmware.header import to_c
 from upright.plants.pillar import Pillar
 from upright.plants.planes import both_planes, one_plane
 from upright.plants.plant import Plant
@@ -27,6 +28,11 @@ from upright.plants.robot import Robot
 from upright.plants.rocket import Rocket
 from upright.plants.rod import Rod
 from upright.plants.stick import Stick
+from upright.recordings.read import read_recording
+from upright.recordings.recording import Recording
+from upright.recovery.recover import Recovery, recover
+from upright.recovery.replay import Replay, replay
+from upright.recovery.trial import Trial, simulate_trial
 from upright.simulation.kicks import Kick, random_kicks
 from upright.simulation.run import Run
 from upright.simulation.sensor import Noise
@@ -58,13 +64,7 @@ if TYPE_CHECKING:
     from upright.figures.sticks import watch
     from upright.figures.style import COLORS, use_style
     from upright.figures.table import table
-    from upright.firmware.header import to_c
     from upright.plants.mechanism import Mechanism
-    from upright.recordings.read import read_recording
-    from upright.recordings.recording import Recording
-    from upright.recovery.recover import Recovery, recover
-    from upright.recovery.replay import Replay, replay
-    from upright.recovery.trial import Trial, simulate_trial
 
 __all__ = [
     "COLORS",
@@ -128,40 +128,31 @@ __all__ = [
     "watch",
 ]
 
-# These load on first use, so that a script that only simulates imports no widgets and no SymPy.
+# These load on first use, so that a script that only computes imports no widgets and no SymPy.
 _LAZY = {
     "Axis": "figures.plot",
     "COLORS": "figures.style",
     "Line": "figures.plot",
     "Map": "figures.plot",
-    "Mechanism": "plants.mechanism",
     "Panel": "figures.plot",
+    "Mechanism": "plants.mechanism",
     "PillarGame": "figures.game",
     "PillarSandbox": "figures.sandbox",
     "Plot": "figures.plot",
     "Points": "figures.plot",
-    "Recording": "recordings.recording",
-    "Recovery": "recovery.recover",
     "Region": "figures.plot",
-    "Replay": "recovery.replay",
     "RodLab": "figures.lab",
     "Rule": "figures.plot",
     "Slider": "figures.sliders",
     "Span": "figures.plot",
     "Steps": "figures.sliders",
     "Text": "figures.plot",
-    "Trial": "recovery.trial",
     "animate": "figures.player",
     "band": "figures.plot",
     "check": "exercises.check",
     "equations": "figures.algebra",
     "explore": "figures.explorer",
-    "read_recording": "recordings.read",
-    "recover": "recovery.recover",
-    "replay": "recovery.replay",
-    "simulate_trial": "recovery.trial",
     "table": "figures.table",
-    "to_c": "firmware.header",
     "use_style": "figures.style",
     "watch": "figures.sticks",
 }

@@ -60,5 +60,5 @@ def test_an_execution_lists_the_modules_that_it_imported_and_adds_no_cell(tmp_pa
     notebook = executed(tmp_path / "page.ipynb")
     modules = notebook.metadata[MODULES]
     assert {"upright.plants.rod", "upright.figures.sliders"} <= set(modules)
-    assert not {"upright.cli", "upright.recovery.smoother", "numpy"} & set(modules)
+    assert not {"upright.cli", "numpy"} & set(modules)
     assert [cell.source for cell in notebook.cells[1:]] == ["import upright as up", "up.Slider"]
