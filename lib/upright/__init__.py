@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from upright.figures.algebra import equations
     from upright.figures.explorer import explore
     from upright.figures.game import PillarGame
-    from upright.figures.lab import RodLab
+    from upright.figures.lab import Lab
     from upright.figures.player import animate
     from upright.figures.plot import (
         Axis,
@@ -59,6 +59,7 @@ if TYPE_CHECKING:
         Text,
         band,
     )
+    from upright.figures.rod_lab import RodLab
     from upright.figures.sandbox import PillarSandbox
     from upright.figures.sliders import Slider, Steps
     from upright.figures.sticks import watch
@@ -74,6 +75,7 @@ __all__ = [
     "Compensator",
     "Controller",
     "Kick",
+    "Lab",
     "Line",
     "Map",
     "Mechanism",
@@ -132,6 +134,7 @@ __all__ = [
 _LAZY = {
     "Axis": "figures.plot",
     "COLORS": "figures.style",
+    "Lab": "figures.lab",
     "Line": "figures.plot",
     "Map": "figures.plot",
     "Panel": "figures.plot",
@@ -141,7 +144,7 @@ _LAZY = {
     "Plot": "figures.plot",
     "Points": "figures.plot",
     "Region": "figures.plot",
-    "RodLab": "figures.lab",
+    "RodLab": "figures.rod_lab",
     "Rule": "figures.plot",
     "Slider": "figures.sliders",
     "Span": "figures.plot",

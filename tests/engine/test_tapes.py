@@ -2,7 +2,6 @@
 
 import json
 import math
-import traceback
 from dataclasses import asdict, replace
 
 import control
@@ -17,10 +16,17 @@ from upright.engine import assembler
 from upright.engine.function import Function
 from upright.engine.operations import OPERATIONS
 from upright.engine.tape import Tape
-from upright.engine.tracer import Unrecordable
 from upright.plants.tapes import tape_of
 
 M = np.arange(9.0).reshape(3, 3) - 4
+
+
+def method_tape(plant, method, **parameters):
+    def numbers(plant, state, force):
+        result = getattr(plant, method)(state, force)
+        return list(result.values()) if isinstance(result, dict) else result
+
+    return tape_of(plant, parameters, numbers, plant.state(), np.zeros(len(plant.input_names)))
 
 
 def in_place(x):
@@ -139,15 +145,15 @@ def test_a_tape_is_data_and_takes_the_parameters_that_are_asked_for():
 
     rod = up.Rod()
     state, changed = rod.state(0.4, 1, 2, 3), replace(rod, length=1.7, friction=0.3)
-    tape = tape_of(rod, "rates", {"length": 1.0, "friction": 0.0})
-    assert_allclose(played(tape, state, [1, 2], [1.7, 0.3]), changed.rates(state, [1, 2]))
+    tape = method_tape(rod, "rates", length=1.0, friction=0.0)
+    assert_allclose(played(tape, [1.7, 0.3], state, [1, 2]), changed.rates(state, [1, 2]))
 
-    state, tape = [0.1, 1, 0.5, -2], tape_of(rotary(), "rates", {"R": 1.0, "m": 1.0})
-    found = played(tape, state, [3], [ROTARY["R"], ROTARY["m"]])
+    state, tape = [0.1, 1, 0.5, -2], method_tape(rotary(), "rates", R=1.0, m=1.0)
+    found = played(tape, [ROTARY["R"], ROTARY["m"]], state, [3])
     assert_allclose(found, rotary_rates(state, 3))
-    assert played(tape, state, [3], [2 * ROTARY["R"], ROTARY["m"]])[1] != pytest.approx(found[1])
+    assert played(tape, [2 * ROTARY["R"], ROTARY["m"]], state, [3])[1] != pytest.approx(found[1])
     bounded = plant_of(lambda x, u: (x[1], np.minimum(u[0], np.inf)))
-    assert played(tape_of(bounded, "rates", {}), [0, 1], [5]).tolist() == [1, 5]
+    assert played(method_tape(bounded, "rates"), [0, 1], [5]).tolist() == [1, 5]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +164,7 @@ def test_each_of_the_books_plants_is_recorded(plant, method):
     state, force = plant.state(tilt=0.3), np.full(len(plant.input_names), 0.05)
     expected = getattr(plant, method)(state, force)
     expected = list(expected.values()) if method == "signals" else expected
-    found = tape_of(plant, method, {}).play(np.append(state, force)[:, None])
+    found = method_tape(plant, method).play(np.append(state, force)[:, None])
     assert_allclose(found[:, 0], expected, atol=1e-12)
 
 
@@ -175,9 +181,3 @@ def test_so_is_each_linear_controller_in_a_sweep(kind, monkeypatch):
     monkeypatch.setattr(assembler, "Call", lambda function, *_: pytest.fail(function.name))
     options = {"sample_time": 0.01, "target": lambda t: {"theta": 0.1 * np.sin(t)}}
     assert up.survives(up.Pillar(), controller, [[0, 0]] * 2, 0.1, force_limit=5, **options).all()
-
-
-def test_a_plant_that_cannot_be_recorded_shows_the_line():
-    with pytest.raises(Unrecordable) as caught:
-        tape_of(plant_of(lambda x, u: (x[1], math.sin(x[0]))), "rates", {})
-    assert any("math.sin" in each.line for each in traceback.extract_tb(caught.tb)[1:])

@@ -3,12 +3,15 @@
 At a corner it is the mean of the left and right derivatives. At a jump it is NaN.
 """
 
+from typing import Any
+
 import numpy as np
 
 from upright.arguments import Array
-from upright.engine.function import Function, split
+from upright.engine.function import Function, record, split
 from upright.engine.operations import OPERATIONS
 from upright.engine.tape import Tape
+from upright.engine.tracer import is_traced
 
 
 def jacobian(function: Function, point: Array, *, period: float | None = None) -> Array:
@@ -39,6 +42,38 @@ def _forward_mode(tape: Tape, point: Array) -> Array:
                     gradient += np.where(gradients[i] == 0, 0.0, partial * gradients[i])
             gradients.append(gradient)
     return np.array([gradients[slot] for slot in tape.outputs])
+
+
+def tangent(tape: Tape, fixed: int, count: int) -> Tape:
+    """The tape of the directional derivative by `count` inputs, which follow so many `fixed` ones.
+
+    Its inputs are the tape's own, and then the direction. It gives NaN exactly at a switch.
+    """
+
+    def derivatives(point: Array, direction: Array) -> list[Any]:
+        values, changes = tape.slots(point), list[Any]()
+        for value, (name, *operands) in zip(values, tape.instructions, strict=True):
+            change = 0.0
+            if name == "input" and operands[0] >= fixed:
+                change = direction[operands[0] - fixed]
+            elif name in OPERATIONS:
+                partials = OPERATIONS[name].partials(value, *[values[i] for i in operands])
+                for partial, i in zip(partials, operands, strict=True):
+                    change = change + _effect(partial, changes[i])
+            changes.append(change)
+        return [changes[slot] for slot in tape.outputs]
+
+    with np.errstate(all="ignore"):
+        return record(derivatives, np.zeros(fixed + count), np.zeros(count))
+
+
+def _effect(partial: Any, change: Any) -> Any:
+    """An operand that stays still has no effect, even where its partial derivative is NaN."""
+    if not is_traced(change):
+        return 0.0
+    if not is_traced(partial) and np.isfinite(partial):
+        return partial * change
+    return np.where(change == 0, 0.0, partial * change)
 
 
 def differences(

@@ -1,99 +1,119 @@
-"""The rod lab: the whole of Part I on sliders, simulated in the browser as they move."""
+"""The lab: any plant under LQR, with sliders. The browser designs and simulates as they move."""
 
 import math
-from dataclasses import replace
+from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
+import numpy as np
 import traitlets
 
 from upright import arguments
 from upright.arguments import Array
+from upright.engine.tape import Tape
 from upright.feedback.lqr import lqr
+from upright.figures import lab_sliders
 from upright.figures.animation import animation_of
+from upright.figures.browser_plant import browser_model
+from upright.figures.lab_views import view_of
 from upright.figures.live import Canvas
 from upright.figures.slider_figure import SliderFigure
 from upright.figures.sliders import Slider, Steps
 from upright.figures.still import still
-from upright.plants.rod import Rod
+from upright.plants.plant import Plant, initial_state
+from upright.plants.systems import as_plant
+from upright.plants.tapes import require_parameter, tape_of
 from upright.simulation.kicks import Kick, random_kicks
 from upright.simulation.run import Run
 from upright.simulation.simulate import simulate
 
-DURATION = 30.0
+MAX_DURATION = 1000.0
 
-LIMITS = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30, 50, 100, math.inf)
-
-
-def _weight(label: str) -> Slider:
-    return Slider(label, 1e-3, 1e3, step=0.1, value=1.0, log=True)
-
-
-SLIDERS: dict[str, Slider | Steps] = {
-    "gravity": Slider("gravity, m/s²", 0.0, 25.0, step=0.01, value=9.81),
-    "length": Slider("rod length, m", 0.1, 5.0, step=0.01, value=1.0),
-    "mass": Slider("rod mass, kg", 10**-2.5, 10.0, step=0.05, value=1.0, log=True),
-    "base_mass": Slider("base mass, kg", 0.0, 10.0, step=0.05, value=0.0),
-    "q_position": _weight("Q: position"),
-    "q_velocity": _weight("Q: velocity"),
-    "q_tilt": _weight("Q: tilt"),
-    "q_tilt_rate": _weight("Q: tilt rate"),
-    "r": _weight("R: force"),
-    "kick_force": Slider("kick force, N", 0.01, 100.0, step=0.02, value=12.0, log=True),
-    "force_limit": Steps("force limit, N", LIMITS, math.inf),
-    "delay": Slider("delay, s", 0.0, 0.25, step=0.001, value=0.0),
-}
-
-DEFAULTS: dict[str, Any] = {name: slider.value for name, slider in SLIDERS.items()}
-
-PRESETS: dict[str, dict[str, float]] = {
-    "Beckman's values": {},
-    "The Moon": {"gravity": 1.62, "kick_force": 3.5},
-    "A pencil": {"length": 0.18, "mass": 0.005, "q_tilt_rate": 0.01, "r": 1e3, "kick_force": 0.04},
-    "A broom": {"length": 1.4, "mass": 0.6, "base_mass": 1.2, "kick_force": 30.0},
-}
-"""Each changes these values, and puts the rest back to Beckman's."""
+CONDITIONS = ("kick_force", "force_limit", "delay")
 
 
 class _LabCanvas(Canvas):
     seed = traitlets.Int().tag(sync=True)
     linear = traitlets.Bool().tag(sync=True)
-    pokes = traitlets.Any([]).tag(sync=True)
-    """The reader's own kicks, each a time and a direction."""
+    own_kicks = traitlets.Any([]).tag(sync=True)
+    """The reader's, each a time and a bearing."""
 
 
-class RodLab(SliderFigure):
-    """The rod under LQR, with 15 s of random kicks and 15 s to recover. End a cell with it.
+class Lab(SliderFigure):
+    """Any plant under LQR, with sliders, simulated in the browser. End a cell with it.
 
-    The keywords are the sliders' first values: gravity, length, mass, base_mass, q_position,
-    q_velocity, q_tilt, q_tilt_rate, r, kick_force, force_limit and delay. `seed` chooses the
-    kicks, and `linear` overlays the linear model.
+    The gains are designed for the plant at rest. It is kicked once a second for the first half of
+    the `duration`, and a run ends at a fall. The plant must keep to arithmetic and NumPy.
 
-    >>> lab = RodLab(length=2.0)
-    >>> lab.set(delay=0.2)
-    >>> lab.values["length"], lab.run().fell_at is None
-    (2.0, False)
+    Args:
+        plant: One of ours, a `Mechanism`, a `Plant` of your own, or a python-control system.
+        start: The state at t = 0, as for `simulate`.
+        settings: A `Slider` or `Steps` for each parameter that is to vary: an attribute of the
+            plant, or a key of a `Mechanism`'s parameters. The lab adds a weight for each state and
+            input, named as q_theta, q_theta_dot and r_torque are, and kick_force, force_limit and
+            delay. For one of those, give its first value or a slider of your own. `seed` chooses
+            the kicks.
+
+    >>> import upright as up
+    >>> lab = up.Lab(up.Pillar(), length=up.Slider("length, m", 0.5, 4.0, 0.5, 1.0))
+    >>> lab.set(length=2.0, q_theta=100)
+    >>> lab.plant.length, lab.gains.round(1).tolist(), lab.run().fell_at
+    (2.0, [[23.8, 7.9]], None)
     """
 
-    __slots__ = ("_others", "_shown")
+    __slots__ = (
+        "_duration", "_inputs", "_model", "_others", "_plant", "_shown", "_start", "_states",
+    )  # fmt: skip
 
-    def __init__(self, *, seed: int = 0, linear: bool = False, **values: float | None) -> None:
-        self._others: dict[str, Any] = {"seed": 0, "linear": False, "pokes": []}
+    def __init__(
+        self, plant: Any, start: object = None, duration: float = 10.0, **settings: Any
+    ) -> None:
+        self._plant = copy(as_plant(plant))
+        self._start = initial_state(self._plant, start)
+        self._duration = arguments.number("duration", duration, above=0)
+        if self._duration > MAX_DURATION:
+            raise arguments.refusal("duration", duration, f"at most {MAX_DURATION:g} s")
+        self._others: dict[str, Any] = {"seed": 0, "own_kicks": []}
         self._shown: Canvas | None = None
-        super().__init__(SLIDERS, values | {"seed": seed, "linear": linear})
+
+        self._states, self._inputs, weights = self._weights()
+        own = {*weights, *CONDITIONS, "seed"}
+        parameters = {}
+        for name in [name for name in settings if name not in own]:
+            parameters[name] = lab_sliders.for_parameter(name, settings.pop(name))
+            require_parameter(self._plant, name, lab_sliders.ends(parameters[name]))
+        first = {name: slider.value for name, slider in parameters.items()}
+        self._model = browser_model(self._plant, first)
+
+        given = {name: v for name, v in settings.items() if isinstance(v, Slider | Steps)}
+        values = {name: v for name, v in settings.items() if name not in given}
+        sliders = parameters | weights | given
+        if not all(name in given for name in CONDITIONS):
+            plant = self._plant._with_parameters(first)
+            K = _gains(plant, 1.0, 1.0)
+            conditions = lab_sliders.for_conditions(plant, K, self._start, self._duration, values)
+            sliders = parameters | weights | conditions | given
+        lab_sliders.require_usable(sliders, weights)
+        super().__init__(sliders, values)
+
+    def _weights(self) -> tuple[list[str], list[str], dict[str, Slider | Steps]]:
+        """The slider for each state, that for each input, and those sliders by name."""
+        Q = lab_sliders.weights("Q", self._plant.linear_names)
+        R = lab_sliders.weights("R", self._plant.input_names)
+        return list(Q), list(R), Q | R
 
     @property
     def values(self) -> dict[str, Any]:
-        """Where the sliders stand, with the seed and whether the linear model shows."""
-        return super().values | {name: self._others[name] for name in ("seed", "linear")}
+        """Where the sliders stand, and the seed."""
+        return super().values | {k: v for k, v in self._others.items() if k != "own_kicks"}
 
     def set(self, **values: Any) -> None:
         """Move sliders, by name. If one value is refused, none moves.
 
         A slider that is on the screen then settles on its nearest step.
         """
-        if unknown := values.keys() - {*SLIDERS, "seed", "linear"}:
-            accepted = f"one of {', '.join(SLIDERS)}, seed, linear"
-            raise arguments.refusal("a setting", min(unknown), accepted)
+        if unknown := values.keys() - self.values.keys():
+            raise arguments.refusal("a setting", min(unknown), f"one of {', '.join(self.values)}")
         checks: dict[str, Any] = {"seed": arguments.seed, "linear": bool}
         others = {name: check(values.pop(name)) for name, check in checks.items() if name in values}
         super().set(**values)
@@ -103,64 +123,93 @@ class RodLab(SliderFigure):
                 setattr(self._shown, name, value)
 
     @property
-    def rod(self) -> Rod:
-        """The rod on the sliders."""
-        v = self.values
-        return Rod(v["length"], v["mass"], v["base_mass"], v["gravity"])
+    def plant(self) -> Any:
+        """The plant, with its parameters as the sliders have them."""
+        return self._plant._with_parameters(self._parameters())
 
     @property
     def gains(self) -> Array | None:
-        """K, or None without gravity, where no controller exists."""
-        v = self.values
-        Q = 2 * [v["q_position"], v["q_velocity"]] + 2 * [v["q_tilt"], v["q_tilt_rate"]]
-        return lqr(self.rod.linearize(), Q, v["r"]).K if v["gravity"] else None
+        """K, or None at a setting where no gains stabilise the plant."""
+        Q, R = ([self._values[name] for name in names] for names in (self._states, self._inputs))
+        return _gains(self.plant, Q, R)
 
     @property
     def kicks(self) -> list[Kick]:
         """The random kicks, and then the reader's own."""
-        force = self.values["kick_force"]
-        return random_kicks(force, DURATION / 2, seed=self._others["seed"]) + [
-            Kick(at, 0.1, (force * math.cos(way), force * math.sin(way)))
-            for at, way in self._others["pokes"]
+        force, inputs = self._values.get("kick_force"), len(self._plant.input_names)
+        if force is None:
+            return []
+        own = [
+            Kick(at, 0.1, (force * math.cos(bearing), force * math.sin(bearing)))
+            for at, bearing in self._others["own_kicks"]
         ]
+        kicks = random_kicks(force, self._duration / 2, seed=self._others["seed"]) + own
+        return [lab_sliders.for_inputs(kick, inputs) for kick in kicks]
 
-    def run(self, *, linear: bool = False) -> Run:
+    def run(self) -> Run:
         """The run that the lab shows, computed afresh by `simulate`. It ends at a fall."""
-        v = self.values
+        return self._run_of(self.plant)
+
+    def _run_of(self, plant: Any) -> Run:
         return simulate(
-            self.rod.linearize() if linear else self.rod, self.gains, None, DURATION, self.kicks,
-            force_limit=v["force_limit"], delay=v["delay"], stop_on_fall=True,
+            plant, self.gains, self._start, self._duration, self.kicks,
+            force_limit=self._values["force_limit"], delay=self._values["delay"],
+            stop_on_fall=True, step=self._step,
         )  # fmt: skip
 
+    @property
+    def _step(self) -> float:
+        """Between rows, of which there are from 300 to 3,000."""
+        return min(max(0.01, self._duration / 3000), self._duration / 300)
+
+    def _parameters(self) -> dict[str, float]:
+        return {name: self._values[name] for name in self._model["parameters"]}
+
     def __repr__(self) -> str:
-        return f"Rod lab: {self.run()}."
+        if self.gains is None:
+            return "Lab: no gains stabilise the plant at this setting."
+        return f"Lab: {self.run()}."
 
     @property
     def alt(self) -> str:
         return (
-            "A rod stands on a sliding base. Random kicks knock the base about for 15 s while a "
-            "controller pushes back, and traces show the position, the tilt and the force."
+            f"A machine under LQR for {self._duration:g} s, with traces of its states, "
+            f"{', '.join(self._plant.linear_names)}, and of its control."
         )
 
     def png(self) -> bytes:
         return still(animation_of([self.run()], [""]))
 
     def content(self) -> dict[str, Any]:
-        # The browser computes the columns. A moment's run of each model lays out the animation.
-        runs = [simulate(plant, None, duration=0.01) for plant in (Rod(), Rod().linearize())]
-        layout = animation_of(runs, ["", "linear"])
-        full, linear = layout.scenes
-        shapes = [*full.shapes, replace(linear.shapes[0], kind="ghost")]
-        panels = [replace(p, x=replace(p.x, limits=(0.0, DURATION))) for p in layout.panels]
+        view = view_of(self._plant, self._duration)
+        names, tape = self._columns(view.columns)
         return self._slider_spec() | {
             "kind": "lab",
-            "animation": replace(
-                layout, scenes=[replace(full, shapes=shapes)], panels=panels, columns={}
-            ),
-            "duration": DURATION,
             "values": self._setting(),
-            "presets": {name: DEFAULTS | changes for name, changes in PRESETS.items()},
+            "model": self._model,
+            "conditions": {
+                "start": self._start.tolist(),
+                "duration": self._duration,
+                "step": self._step,
+            },
+            "weights": {"Q": self._states, "R": self._inputs},
+            "animation": view.animation,
+            "columns": {"names": names, "tape": tape},
+            "peaks": view.peaks,
+            "unit": self._plant.force_unit,
+            "falls": self._plant.has_uprightness,
         }
+
+    def _columns(self, columns: Any) -> tuple[list[str], Tape]:
+        """Their names, and their tape. Its inputs are laid out as a row of run.js is."""
+        plant, state = self._plant, self._start
+        x, u = np.array(plant.linear_state(state.copy())), np.zeros(len(plant.input_names))
+
+        def row(plant: Plant, time: Array, *rest: Array) -> list[Any]:
+            return [time, *columns(plant, *rest).values()]
+
+        tape = tape_of(plant, self._parameters(), row, np.zeros(1), x, u, u, state)
+        return ["time", *columns(plant, x, u, u, state)], tape
 
     def _setting(self) -> dict[str, Any]:
         return self._values | self._others
@@ -172,3 +221,11 @@ class RodLab(SliderFigure):
 
     def _follow(self, change: Any) -> None:
         self._others[change.name] = change.new
+
+
+def _gains(plant: Plant, Q: Sequence[float] | float, R: Sequence[float] | float) -> Array | None:
+    model = plant.linearize()
+    try:
+        return lqr(model, Q, R).K
+    except ValueError:
+        return None

@@ -6,8 +6,7 @@ These are Lagrange's equations, with d/dt (∂L/∂q') written out by the chain 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import copy
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import sympy as sp
@@ -63,6 +62,7 @@ class Mechanism(Plant):
         links: What to draw: a pair of points for each link, all (x, z) or all (x, y, z).
         input_bounds: (low, high) for some of the inputs.
         wraps: The coordinates that a controller should see less their whole turns.
+        force_unit: That of the inputs, such as "V", for labels.
 
     >>> import sympy as sp, upright as up
     >>> from sympy.physics.mechanics import dynamicsymbols
@@ -93,8 +93,11 @@ class Mechanism(Plant):
         *,
         input_bounds: Mapping[Any, tuple[float | None, float | None]] | None = None,
         wraps: Sequence[Any] = (),
+        force_unit: str | None = None,
     ) -> None:
-        self._falls, self._links = upright is not None, len(links or ())
+        if force_unit is not None:
+            self.force_unit = str(force_unit)
+        self._falls, self._link_count = upright is not None, len(links or ())
         upright = 1 if upright is None else upright
         given = Description(
             lagrangian, coordinates, inputs, forces, parameters or {}, upright, links or ()
@@ -105,16 +108,8 @@ class Mechanism(Plant):
         self._wraps = arguments.places("each of wraps", listed(wraps), self.state_names)
         self._given, self._equations = given, derive(given)
         self._free: list[Any] = []
-        self._derived: dict[tuple[str, ...], Equations] = {}  # by the names of the free parameters
-
-    def _with_parameters(self, values: Mapping[str, Any]) -> Plant:
-        names, symbols = tuple(values), list(self._given.values)
-        if names not in self._derived:
-            places = arguments.places("a parameter", names, [each.name for each in symbols])
-            self._derived[names] = derive(self._given, [symbols[i] for i in places])
-        changed = copy(self)
-        changed._equations, changed._free = self._derived[names], list(values.values())
-        return changed
+        self._set: dict[str, Any] = {}
+        self._derived: dict[tuple[str, ...], Equations] = {(): self._equations}
 
     def checked(self, start: object) -> Array:
         state = super().checked(start)
@@ -145,14 +140,44 @@ class Mechanism(Plant):
         return {"energy": self.energy(state)}
 
     def picture_of(self, run: Motion) -> Picture | None:
-        if not self._links:
+        if not self._link_count:
             return None
         points = self._equations.points(run.state.T, self._free)
         _, *points = np.broadcast_arrays(run.time, *points)
         own = list(zip(self.state_names[::2], run.state.T[::2], self._given.angles(), strict=True))
         return links_picture(
-            np.reshape(points, (self._links, 2, -1, len(run.time))).astype(float),
+            np.reshape(points, (self._link_count, 2, -1, len(run.time))).astype(float),
             angles={name: values for name, values, angle in own if angle},
             distances={name: values for name, values, angle in own if not angle},
             inputs=dict(zip(self.input_names, run.force.T, strict=True)),
         )
+
+    def _links(self, state: Array) -> list[Any]:
+        if not self._link_count:
+            return []
+        points = np.array(self._equations.points(state, self._free), dtype=object)
+        return list(points.reshape(self._link_count, 2, -1))
+
+    def _units(self) -> dict[str, str]:
+        """A coordinate that is not an angle is taken for a distance if the links move with it."""
+        units, given = super()._units(), self._given
+        for name, q, is_angle in zip(
+            self.state_names[::2], given.state[::2], given.angles(), strict=True
+        ):
+            if is_angle or (given.points.has(q) and name not in units):
+                units[name] = "rad" if is_angle else "m"
+        return units
+
+    def _parameter_names(self) -> list[str]:
+        return [*(symbol.name for symbol in self._given.values), *super()._parameter_names()]
+
+    def _with_parameters(self, values: Mapping[str, Any]) -> Plant:
+        """The equations are derived again, with a symbol for each parameter that has been set."""
+        symbols = {symbol.name: symbol for symbol in self._given.values}
+        changed: Any = super()._with_parameters({k: values[k] for k in values.keys() - symbols})
+        changed._set = self._set | {k: v for k, v in values.items() if k in symbols}
+        names = tuple(changed._set)
+        if names not in self._derived:
+            self._derived[names] = derive(self._given, [symbols[name] for name in names])
+        changed._equations, changed._free = self._derived[names], list(changed._set.values())
+        return cast(Plant, changed)

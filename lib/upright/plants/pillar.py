@@ -82,3 +82,6 @@ class Pillar(Plant):
 
     def picture_of(self, run: Motion) -> Picture:
         return pillar_picture(run, self.length)
+
+    def _links(self, state: Array) -> list[Any]:
+        return [((0.0, 0.0), (self.length * np.sin(state[0]), self.length * np.cos(state[0])))]

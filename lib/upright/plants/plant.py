@@ -1,8 +1,10 @@
 """What the simulator needs to know about the thing being controlled."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
+from numbers import Real
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
@@ -14,7 +16,7 @@ from upright.engine.function import Function, nearby
 from upright.pictures.picture import Motion, Picture
 from upright.plants.linearization import Linearization, Linearizer
 from upright.validation.models import require_no_jump, warn_unless_equilibrium
-from upright.validation.states import set_by_name, warn_of_degrees
+from upright.validation.states import is_angle, set_by_name, warn_of_degrees
 
 Numbers: TypeAlias = Sequence[Any] | Array
 """One number for each state or input."""
@@ -153,12 +155,26 @@ class Plant(ABC):
         model.origin = None if np.abs([*x, *u]).max() > 1e-12 else self
         return model
 
+    def _parameter_names(self) -> list[str]:
+        """Its public attributes that are numbers, and are not computed by a property."""
+        values = {name: inspect.getattr_static(self, name) for name in dir(self) if name[0] != "_"}
+        numbers = (name for name, value in values.items() if isinstance(value, Real))
+        return [name for name in numbers if not isinstance(values[name], bool)]
+
     def _with_parameters(self, values: Mapping[str, Any]) -> "Plant":
         """A copy with these attributes changed. They are not checked, so they can be recorded."""
         changed = copy(self)
         for name, value in values.items():
             object.__setattr__(changed, name, value)
         return changed
+
+    def _links(self, state: Array) -> list[Any]:
+        """What a lab draws: a pair of points for each link, all (x, z) or all (x, y, z)."""
+        return []
+
+    def _units(self) -> dict[str, str]:
+        """Those of the linear states, as far as they are known."""
+        return {name: "rad" for name in self.linear_names if is_angle(name)}
 
     def _wrapped_angles(self, example: Array) -> list[int]:
         """The places of the angles for which `linear_state` is the same after a whole turn."""

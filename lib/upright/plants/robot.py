@@ -144,3 +144,9 @@ class Robot(Plant):
 
     def picture_of(self, run: Motion) -> Picture:
         return robot_picture(run, self.height, self.foot)
+
+    def _links(self, state: Array) -> list[Any]:
+        legs, body = state[0], state[0] + state[2]
+        hip = self.height * np.sin(legs), self.height * np.cos(legs)
+        head = hip[0] + 0.7 * self.height * np.sin(body), hip[1] + 0.7 * self.height * np.cos(body)
+        return [((0.0, 0.0), hip), (hip, head)]

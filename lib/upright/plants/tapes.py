@@ -1,28 +1,62 @@
 """A plant's equations as data, for a program that cannot run Python. See docs/engine.md."""
 
-from collections.abc import Mapping
+import inspect
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
+from upright import arguments
 from upright.arguments import Array
-from upright.engine.function import Function
+from upright.engine.function import Function, nearby
 from upright.engine.tape import Tape
+from upright.engine.tracer import flattened
 from upright.plants.plant import Plant, initial_state
+from upright.validation.recording import explained
 
 
-def tape_of(plant: Plant, method: str, parameters: Mapping[str, float]) -> Tape:
-    """`rates`, or another method of a state and a force, as data.
+def tape_of(
+    plant: Plant, parameters: Mapping[str, float], function: Callable[..., Any], *example: Array
+) -> Tape:
+    """The tape of `function(plant, *arguments)`, for arguments like the example's.
 
-    Its inputs are the state, the force and these parameters: attributes, or a `Mechanism`'s. If it
-    cannot be recorded, `Unrecordable` is raised from the line that stopped it.
+    Its inputs are these parameters, which are attributes or a `Mechanism`'s, and then the entries
+    of the arguments. If it cannot be recorded, a ValueError shows the line that stopped it.
     """
 
-    def varied(state: Array, force: Array, values: Array) -> Any:
+    def varied(values: Array, *inputs: Array) -> Any:
         changed = plant._with_parameters(dict(zip(parameters, values, strict=True)))
-        numbers = getattr(changed, method)(state, force)
-        return list(numbers.values()) if isinstance(numbers, Mapping) else numbers
+        return flattened(function(changed, *inputs))
 
-    example = initial_state(plant, None), np.zeros(len(plant.input_names)), [*parameters.values()]
-    count = len(varied(*map(np.array, example)))
-    return Function(f"the plant's {method}", varied, count, *example, recorded=False).record()
+    given = np.array([*parameters.values()], dtype=float), *example
+    count = len(varied(*map(np.copy, given)))  # a fault of the function's own is raised here
+    with explained("the plant"):
+        return Function("the plant", varied, count, *given, recorded=False).record()
+
+
+def require_parameter(plant: Plant, name: str, values: Iterable[float]) -> None:
+    """Check that the plant has this parameter, and that to set it is to make the plant anew."""
+    known = plant._parameter_names()
+    if name not in known:
+        accepted = f"one of {', '.join(known)}" if known else "left out: the plant has none"
+        raise arguments.refusal("a parameter", name, accepted)
+    state = nearby(initial_state(plant, None), 0.1)
+    force = nearby(np.zeros(len(plant.input_names)), 0.1)
+
+    def alike(first: Plant, second: Plant) -> bool:
+        rates = (flattened(each.rates(state.copy(), force.copy())) for each in (first, second))
+        return np.allclose(*rates, rtol=1e-9, atol=0, equal_nan=True)
+
+    # This can be tried only if the plant keeps each of its constructor's arguments by its name.
+    takes = [each for each in inspect.signature(type(plant)).parameters if each[0] != "_"]
+    if name not in takes or not all(hasattr(plant, each) for each in takes):
+        return
+    given = {each: getattr(plant, each) for each in takes}
+    if not alike(type(plant)(**given), plant):
+        return
+    for value in values:
+        if not alike(type(plant)(**given | {name: value}), plant._with_parameters({name: value})):
+            raise ValueError(
+                f"the plant works something out from {name} once, when it is made, and a slider "
+                "could not change that. Work it out in rates, or in a @property"
+            )

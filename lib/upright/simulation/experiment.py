@@ -58,9 +58,9 @@ class Experiment:
         sensor = Sensor(plant, example, controller, noise, target, recorded=not stateful)
         sample_time = conditions.sample_time(sample_time, duration, delay, noisy=sensor.noisy)
         self._samples = math.ceil(duration / sample_time - 1e-9) if sample_time else 0
-        self._noise = sensor.draw_noise(max(self._samples, 1))
+        self.noise = sensor.draw_noise(max(self._samples, 1))
         controller = controller.in_loop(plant, sample_time, sensor.target_at)
-        first_x = sensor.x(0.0, sensor.read(example, self._noise[0]))
+        first_x = sensor.x(0.0, sensor.read(example, self.noise[0]))
         law = ControlLaw(controller, plant, first_x, stateful=stateful)
         wind_at = conditions.wind(wind, plant.input_names, recorded=not stateful)
         kind = SampledLoop if sample_time else ContinuousLoop
@@ -74,7 +74,7 @@ class Experiment:
         memories = np.empty((len(states), law.memory_size))
         if law.memory_size:
             for i, state in enumerate(states):
-                memories[i] = law.start(sensor.x(0.0, sensor.read(state, self._noise[0])))
+                memories[i] = law.start(sensor.x(0.0, sensor.read(state, self.noise[0])))
         return self.loop.initial_values(states, memories)
 
     @contextmanager
@@ -127,7 +127,7 @@ class Experiment:
             delay=loop.delay,
             breakpoints=times,
             forcing=np.column_stack([kicks, times >= loop.delay]),
-            noise=self._noise,
+            noise=self.noise,
             unsent=loop.no_control,
             gradual_in_state=all(function.gradual for function in of_state if function),
             gradual_in_time=all(function.gradual for function in of_time if function),

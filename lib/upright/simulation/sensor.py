@@ -74,9 +74,9 @@ class Sensor:
         noise = noise or Noise()
         resolution = 0 if noise.resolution is None else noise.resolution
         self._sd = conditions.noise_sizes("noise.sd", noise.sd, self.names)
-        self._resolution = conditions.noise_sizes("noise.resolution", resolution, self.names)
+        self.resolution = conditions.noise_sizes("noise.resolution", resolution, self.names)
         self._seed = arguments.seed(noise.seed)
-        self.noisy = bool(self._sd.any() or self._resolution.any())
+        self.noisy = bool(self._sd.any() or self.resolution.any())
 
     def draw_noise(self, samples: int) -> Array:
         """A row of noise for each sample."""
@@ -91,8 +91,8 @@ class Sensor:
             reading = np.concatenate([reading, self.signals(state)])
         if noise is not None and self.noisy:
             reading = reading + noise
-            for i in np.flatnonzero(self._resolution):
-                reading[i] = np.rint(reading[i] / self._resolution[i]) * self._resolution[i]
+            for i in np.flatnonzero(self.resolution):
+                reading[i] = np.rint(reading[i] / self.resolution[i]) * self.resolution[i]
         return reading
 
     def target_at(self, t: float) -> Array:

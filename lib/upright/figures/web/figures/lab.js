@@ -1,73 +1,62 @@
 /**
- * The rod lab. Each move of a slider designs new gains and computes the whole run again.
+ * The lab. Each move of a slider designs new gains and computes the whole run again.
  *
- * @typedef {import("../types.js").Spec & {animation: import("../types.js").Animation, duration: number,
- *   values: import("../types.js").Values, presets: Record<string, import("../types.js").Values>}} LabSpec
+ * @typedef {object} LabParts
+ * @property {import("../types.js").Values} values
+ * @property {import("../physics/plant.js").Model} model
+ * @property {{start: number[], duration: number, step: number}} conditions
+ * @property {{Q: string[], R: string[]}} weights  the slider of each entry of their diagonals
+ * @property {import("../types.js").Animation} animation  for a plant whose size is 1
+ * @property {{names: string[], tape: import("../physics/tape.js").Tape}} columns  from a row of the run
+ * @property {string[][]} peaks  for each to report: its column, its name and its unit
+ * @property {string} unit  of the control
+ * @property {boolean} falls  whether the plant can
+ * @property {Record<string, import("../types.js").Values>} [presets]  only the rod lab has them
+ *
+ * @typedef {import("../types.js").Spec & LabParts} LabSpec
  */
 
-import { design } from "../physics/gains.js";
-import { kick, randomKicks } from "../physics/kicks.js";
-import { FullModel, LinearModel } from "../physics/rod.js";
-import { RATE, Run } from "../physics/run.js";
 import { button, element, say } from "../ui/dom.js";
 import { Viewer } from "../ui/viewer.js";
+import { animationOf, experiment } from "./experiment.js";
 import { numbers, verdict } from "./report.js";
 
 /** How long each frame may compute, and how long the old picture may stand in for the new, ms. */
-const BUDGET = 10, PATIENCE = 120;
-
-/**
- * The design and the runs for these values: of the full model, and perhaps the linear one.
- * @param {any} values @param {number} duration
- */
-export function experiment(values, duration) {
-  const weights = [values.q_position, values.q_velocity, values.q_tilt, values.q_tilt_rate];
-  const gains = design(values, weights, values.r);
-  const kicks = randomKicks(values.kick_force, duration / 2, values.seed);
-  for (const [at, bearing] of values.pokes) kicks.push(kick(at, bearing, values.kick_force));
-  const models = [new FullModel(values), ...(values.linear ? [new LinearModel(values)] : [])];
-  const runs = models.map((model) => new Run(model, values, gains?.k ?? [0, 0, 0, 0], kicks, duration));
-  return { values, gains, runs, began: performance.now(), shown: false };
-}
+const BUDGET = 10, MAX_STALE = 120;
 
 /**
  * @param {import("../ui/surface.js").Surface} surface @param {LabSpec} spec
  * @param {import("../types.js").Host} host
  */
 export function lab(surface, spec, host) {
+  const { duration, step } = spec.conditions, kicked = "kick_force" in spec.values;
   const read = () => Object.fromEntries(Object.keys(spec.values).map((name) => [name, host.get(name)]));
-  let current = experiment(read(), spec.duration);
+  const begin = () => ({ ...experiment(spec, read()), began: performance.now(), shown: false });
+  let current = begin();
   let refit = true;
 
   /** @param {import("../types.js").Values} values */
   function jump(values) {
     refit = true;
     viewer.time = 0;
-    host.set({ pokes: [], ...values });
+    host.set({ own_kicks: [], ...values });
   }
 
   /** @param {number} bearing */
-  function poke(bearing) {
+  function kick(bearing) {
     if (viewer.now > viewer.end - 0.1) viewer.time = 0;
-    const at = Math.ceil(viewer.now * RATE) / RATE;
-    for (const run of current.runs) run.addKick(kick(at, bearing, current.values.kick_force));
-    current.values.pokes = [...current.values.pokes, [at, bearing]];
-    Object.assign(current, { began: performance.now(), shown: false });
-    host.set({ pokes: [...host.get("pokes"), [at, bearing]] });
+    host.set({ own_kicks: [...host.get("own_kicks"), [Math.ceil(viewer.now / step) * step, bearing]] });
+    current = begin();
     viewer.play(true);
   }
 
   function show() {
-    const { values, gains, runs, began } = current, [run] = runs;
-    const columns = runs.flatMap((each, i) => each.columns().map(([name, data]) => [`${i}.${name}`, data]));
-    const [scene] = spec.animation.scenes;
-    const shapes = scene.shapes.map((shape) => ({ ...shape, length: values.length }));
-    const animation = { ...spec.animation, scenes: [{ ...scene, shapes }], columns: Object.fromEntries(columns) };
-    const ready = run.table.time[run.rows - 1];
-    viewer.show(animation, { refit: refit || !run.done, ready, end: run.fellAt ?? spec.duration });
-    const slowed = ready < (performance.now() - began) / 1000;
-    say(viewer.status, verdict(run, gains, slowed));
-    viewer.status.classList.toggle("upright-alarm", run.fellAt !== null || !gains);
+    const { design, runs, began } = current, [run] = runs;
+    const animation = animationOf(spec, current);
+    viewer.show(animation, { refit: refit || !run.done, ready: run.time, end: run.done ? run.time : duration });
+    const slowed = run.time < (performance.now() - began) / 1000;
+    say(viewer.status, verdict(spec, current, animation.columns, slowed));
+    viewer.status.classList.toggle("upright-alarm", !design || (run.done && run.time < duration));
     current.shown = runs.every((each) => each.done);
     refit &&= !current.shown;
   }
@@ -75,48 +64,57 @@ export function lab(surface, spec, host) {
   // A run that needs a few frames is finished before the next is begun, or a dragged slider
   // would never see one. A run that needs longer is shown as it grows.
   surface.painters.push(() => {
-    const overdue = () => performance.now() - current.began > PATIENCE;
+    const overdue = () => performance.now() - current.began > MAX_STALE;
     const outdated = () => JSON.stringify(read()) !== JSON.stringify(current.values);
     if ((current.shown || overdue()) && outdated()) {
-      current = experiment(read(), spec.duration);
-      list(current.gains);
-      // Once the kicks are over the rod stands still, whatever the sliders say.
-      if (viewer.playing && viewer.time > spec.duration / 2 - 1) viewer.time = 0;
+      current = begin();
+      // Once the kicks are over the plant stands still, whatever the sliders say.
+      if (viewer.playing && viewer.time > duration / 2 - 1) viewer.time = 0;
     }
     if (current.shown) return false;
+    list(current.design);
     const deadline = performance.now() + BUDGET;
     for (const run of current.runs) run.advance(() => performance.now() > deadline);
     if (current.runs.every((run) => run.done) || overdue()) show();
     return !current.shown || outdated();
   });
 
-  const viewer = new Viewer(surface, spec, { ...spec.animation, poster: 1.4 }, { kick: poke, reset: () => jump(spec.values) });
+  const viewer = new Viewer(surface, spec, spec.animation, { kick: spec.presets && kick, reset: () => jump(spec.values) });
+  const tools = element("div", { class: "upright-tools" });
+  if (kicked) {
+    tools.append(
+      button("Kick", () => kick(2 * Math.PI * Math.random())),
+      button("New kicks", () => jump({ seed: (host.get("seed") + 1) % 2 ** 32 })),
+    );
+  }
+  if (spec.presets) tools.append(...rodTools(spec.presets, host, jump));
+  const { panel, list } = numbers(spec);
+  list(current.design);
+  surface.root.append(element("div", { class: "upright-view" }, ...surface.root.children), tools, host.sliders ?? "", panel);
+  host.listen(() => surface.wake());
+}
+
+/**
+ * What only the rod lab has: its presets, the linear model's switch, and a floor to tap.
+ * @param {Record<string, import("../types.js").Values>} presets @param {import("../types.js").Host} host
+ * @param {(values: import("../types.js").Values) => void} jump
+ */
+function rodTools(presets, host, jump) {
   const overlay = element("input", { type: "checkbox" });
   overlay.addEventListener("change", () => host.set({ linear: overlay.checked }));
-  const presets = element("select", { "aria-label": "preset" }, element("option", { value: "", hidden: "" }, "Presets"));
-  presets.append(...Object.keys(spec.presets).map((name) => element("option", {}, name)));
-  presets.addEventListener("change", () => jump(spec.presets[presets.value]));
-  const tools = element(
-    "div",
-    { class: "upright-tools" },
-    button("Kick", () => poke(2 * Math.PI * Math.random())),
-    button("New kicks", () => jump({ seed: (host.get("seed") + 1) % 2 ** 32 })),
-    presets,
-    element("label", {}, overlay, "linear model"),
-    element("span", { class: "upright-hint" }, "Tap the floor to kick. Drag to turn."),
-  );
-  const { panel, list } = numbers();
-  list(current.gains);
-  surface.root.append(element("div", { class: "upright-view" }, ...surface.root.children), tools, host.sliders ?? "", panel);
+  const menu = element("select", { "aria-label": "preset" }, element("option", { value: "", hidden: "" }, "Presets"));
+  menu.append(...Object.keys(presets).map((name) => element("option", {}, name)));
+  menu.addEventListener("change", () => jump(presets[menu.value]));
 
+  // Near enough, since Jupyter's sliders snap to their steps.
+  const matches = (/** @type {string} */ name) =>
+    Object.entries(presets[name]).every(([key, value]) => Math.abs(host.get(key) - value) <= value / 40);
   const follow = () => {
     overlay.checked = host.get("linear");
-    // Near enough, since Jupyter's sliders snap to their steps.
-    const matches = (/** @type {string} */ name) =>
-      Object.entries(spec.presets[name]).every(([key, value]) => Math.abs(host.get(key) - value) <= value / 40);
-    presets.value = Object.keys(spec.presets).find(matches) ?? "";
-    surface.wake();
+    menu.value = Object.keys(presets).find(matches) ?? "";
   };
   host.listen(follow);
   follow();
+  const hint = element("span", { class: "upright-hint" }, "Tap the floor to kick. Drag to turn.");
+  return [menu, element("label", {}, overlay, "linear model"), hint];
 }

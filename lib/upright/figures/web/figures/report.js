@@ -1,31 +1,46 @@
-/** What the rod lab says, in words and in numbers. */
+/**
+ * What a lab says, in words and in numbers.
+ *
+ * @typedef {import("./lab.js").LabSpec} LabSpec
+ * @typedef {import("./experiment.js").Experiment} Experiment
+ */
 
 import { extent } from "../draw/axes.js";
 import { format } from "../draw/canvas.js";
 import { element, say } from "../ui/dom.js";
 
-/** @typedef {ReturnType<typeof import("../physics/gains.js").design>} Design */
+const NO_GRAVITY =
+  "Without gravity no controller exists: a push only turns the rod about a point two thirds of the way up, " +
+  "and it takes gravity to move that point.";
+
+const NO_GAINS =
+  "No gains stabilise the plant at this setting: it has a motion that does not die away, " +
+  "and that its inputs can hardly move, or cannot move at all. It is shown without control.";
+
+/** @param {number} value @param {string} unit */
+const quantity = (value, unit) => format(value) + (unit && unit !== "°" ? ` ${unit}` : unit);
 
 /**
- * @param {import("../physics/run.js").Run} run @param {Design} design
+ * @param {LabSpec} spec @param {Experiment} experiment @param {import("../types.js").Columns} columns
  * @param {boolean} slowed  whether the computing has fallen behind the clock
  */
-export function verdict(run, design, slowed) {
-  const sentences = [];
-  if (!design) {
-    sentences.push(
-      "Without gravity no controller exists: a push only turns the rod about a point two thirds of the way up, " +
-        "and it takes gravity to move that point.",
-    );
-  }
-  if (run.fellAt !== null) {
-    sentences.push(`The rod ${design ? "falls" : "is level"} at ${run.fellAt.toFixed(2)} s.`);
+export function verdict(spec, { values, design, runs: [run] }, columns, slowed) {
+  const isRod = Boolean(spec.presets), subject = isRod ? "The rod" : "It", when = `at ${run.time.toFixed(2)} s`;
+  const sentences = design ? [] : [isRod && !values.gravity ? NO_GRAVITY : NO_GAINS];
+  if (run.ended) {
+    sentences.push(`The run is ended by ${run.ended} ${when}.`);
+  } else if (run.fellAt !== null) {
+    sentences.push(`${subject} ${isRod && !design ? "is level" : "falls"} ${when}.`);
+  } else if (run.failure) {
+    sentences.push(run.failure === "diverged" ? "The motion grows without bound." : `The motion is too fast to follow ${when}.`);
   } else if (!run.done) {
-    const reason = run.delay || !design ? "" : `: its fastest pole is at ${format(design.poles[0][0], 2)} per second`;
+    const reason = values.delay || !design ? "" : `: its fastest pole is at ${format(design.poles[0][0], 2)} per second`;
     sentences.push(slowed ? `Slowed down. This loop is too stiff to follow in real time${reason}.` : "Computing.");
   } else if (design) {
-    const [tilt, force] = [run.table.tilt, run.table.force].map((values) => format(extent([values])[1]));
-    sentences.push(`The rod stays up. Its largest tilt is ${tilt}°, and the largest control ${force} N.`);
+    const largest = (/** @type {string} */ name) => Math.max(...extent([columns[`0.${name}`]]).map(Math.abs));
+    const peaks = spec.peaks.map(([column, name, unit]) => `largest ${name} is ${quantity(largest(column), unit)}`);
+    if (spec.falls) sentences.push(`${subject} stays up.`);
+    sentences.push(`Its ${peaks.join(", its ")}, and the largest control ${quantity(largest("force"), spec.unit)}.`);
   }
   if (design && run.liftedAt !== null) {
     sentences.push(`A base that only rested on the floor would lift off at ${run.liftedAt.toFixed(2)} s.`);
@@ -33,16 +48,15 @@ export function verdict(run, design, slowed) {
   return sentences.join(" ");
 }
 
-/** The gain matrix and the poles, with a function that shows those of a design. */
-export function numbers() {
-  const names = ["K", "x", "x′", "y", "y′", "α", "α′", "β", "β′"];
-  const [fx, fy] = [0, 1].map(() => names.slice(1).map(() => element("td", {}, "0")));
+/** The gain matrix and the poles, with a function that shows those of a design. @param {LabSpec} spec */
+export function numbers({ model, presets }) {
+  const names = model.readings.map((name) => name.replaceAll("'", "′"));
+  const cells = model.inputs.map(() => names.map(() => element("td", {}, "0")));
   const table = element(
     "table",
-    { "aria-label": "The gains K" },
-    element("tr", {}, ...names.map((name) => element("th", { scope: "col" }, name))),
-    element("tr", {}, element("th", { scope: "row" }, "fx"), ...fx),
-    element("tr", {}, element("th", { scope: "row" }, "fy"), ...fy),
+    { "aria-label": "The gains K, in SI units and radians" },
+    element("tr", {}, ...["K", ...names].map((name) => element("th", { scope: "col" }, name))),
+    ...model.inputs.map((name, j) => element("tr", {}, element("th", { scope: "row" }, name), ...cells[j])),
   );
   const lead = element("span"), poles = element("b");
   const panel = element(
@@ -52,15 +66,18 @@ export function numbers() {
     element("p", {}, lead, poles),
   );
 
-  /** @param {Design} design */
+  /** @param {Experiment["design"]} design */
   function list(design) {
     table.style.display = design ? "" : "none";
-    design?.k.forEach((gain, i) => {
-      const column = [0, 1, 4, 5][i];
-      for (const cell of [fx[column], fy[column + 2]]) say(cell, format(gain));
+    design?.K.forEach((row, j) => {
+      const roundOff = 1e-10 * Math.max(...row.map(Math.abs));
+      row.forEach((gain, i) => say(cells[j][i], format(Math.abs(gain) > roundOff ? gain : 0)));
     });
-    const upper = design?.poles.filter(([, im]) => im >= 0) ?? [];
-    say(lead, design ? "Poles of each axis, per second, without limit or delay: " : "No gains and no closed-loop poles.");
+    const tidy = design?.poles.map(([re, im]) => [re, Math.abs(im) < 1e-6 * -re ? 0 : im]) ?? [];
+    // The rod's two axes have the same poles.
+    const upper = tidy.filter(([, im]) => im >= 0).filter((_, i) => !presets || i % 2);
+    const which = presets ? "Poles of each axis" : "Gains are in SI units and radians. Poles";
+    say(lead, design ? `${which}, per second, without limit or delay: ` : "No gains and no closed-loop poles.");
     say(poles, upper.map(([re, im]) => format(re) + (im ? `\u00a0±\u00a0${format(im)}i` : "")).join(", "));
   }
   return { panel, list };

@@ -15,16 +15,21 @@ function scramble(word) {
 /** A number in [0, 1), hashed from its arguments. @param {number} seed @param {number} index */
 export const uniform = (seed, index) => scramble(scramble(seed + 1) + index) / 2 ** 32;
 
-/** @param {number} at @param {number} angle @param {number} size @returns {Kick} */
-export function kick(at, angle, size) {
-  return { at, duration: 0.1, force: [size * Math.cos(angle), size * Math.sin(angle)] };
+/**
+ * It is along as many of cos b, sin b, cos 2b, sin 2b, ... as there are inputs, where b is the bearing.
+ * @param {number} at @param {number} bearing @param {number} size @param {number} inputs @returns {Kick}
+ */
+export function kick(at, bearing, size, inputs) {
+  const direction = Array.from({ length: inputs }, (_, j) => (j % 2 ? Math.sin : Math.cos)((1 + (j >> 1)) * bearing));
+  const length = Math.hypot(...direction);
+  return { at, duration: 0.1, force: direction.map((part) => (size * part) / length) };
 }
 
-/** @param {number} force @param {number} until @param {number} seed */
-export function randomKicks(force, until, seed) {
-  return Array.from({ length: until }, (_, second) => {
+/** @param {number} force @param {number} until @param {number} seed @param {number} inputs */
+export function randomKicks(force, until, seed, inputs) {
+  return Array.from({ length: Math.floor(until) }, (_, second) => {
     const [when, way, size] = [0, 1, 2].map((i) => uniform(seed, 3 * second + i));
     const at = (100 * second + 20 + Math.floor(60 * when)) / 100;
-    return kick(at, 2 * Math.PI * way, (force * (1 + size)) / 2);
+    return kick(at, 2 * Math.PI * way, (force * (1 + size)) / 2, inputs);
   });
 }

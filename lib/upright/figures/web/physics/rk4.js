@@ -28,14 +28,4 @@ export class RK4 {
     const a = k[0], b = k[1], c = k[2], d = k[3];
     for (let i = 0; i < state.length; i++) state[i] += (h / 6) * (a[i] + 2 * (b[i] + c[i]) + d[i]);
   }
-
-  /** The state half way through the step just finished, to third order.
-   * @param {Float64Array} state @param {number} h */
-  midway(state, h) {
-    const a = this.k[0], b = this.k[1], c = this.k[2], d = this.k[3];
-    for (let i = 0; i < state.length; i++) {
-      this.trial[i] = state[i] + (h / 24) * (a[i] - 4 * (b[i] + c[i]) - 5 * d[i]);
-    }
-    return this.trial;
-  }
 }

@@ -1,177 +1,188 @@
 /**
- * A run of the rod from upright, under gains, a force limit, a delay and kicks. It is computed a
- * little at a time, so that a stiff loop never holds up the page, and it ends at a fall.
- *
- * @typedef {import("./kicks.js").Kick} Kick
- * @typedef {import("./rod.js").Rod & {force_limit: number | null, delay: number}} Settings
+ * A run of any plant under a linear controller, as `simulate` makes with `stop_on_fall=True`. It is
+ * computed a little at a time, so that a stiff loop never holds up the page.
  */
 
-import { History } from "./history.js";
-import { RK4 } from "./rk4.js";
-import { coefficients } from "./rod.js";
+import { DormandPrince } from "./dormand_prince.js";
+import { Loop } from "./loop.js";
 
-/** Rows per second. Kicks start and end on rows. */
-export const RATE = 100;
+/** A step's length is multiplied by SAFETY times what its error suggests, within these bounds. */
+const SAFETY = 0.9, LEAST_FACTOR = 0.2, GREATEST_FACTOR = 5;
 
-const NAMES = ["time", "x", "y", "nx", "ny", "nz", "tilt", "fx", "fy", "force", "kx", "ky", "kick"];
+/** The longest step, in rows: where nothing can hide in the rates, and where a bump or a gust might. */
+const GRADUAL_STRIDE = 25, STRIDE = 1;
+
+/** A run whose state grows past this has diverged. */
+const LARGEST = 1e30;
+
+/** The places of the levels. Those of the plant's ends follow. */
+const LIFT_OFF = 0, FALL = 1;
 
 export class Run {
   /** @type {number | null} */
   fellAt = null;
   /** @type {number | null} */
   liftedAt = null;
-  /** The rows written so far. */
-  rows = 0;
-  time = 0;
+  /** The name of the plant's end that it reached. @type {string | null} */
+  ended = null;
+  /** Why it could not go on. @type {"diverged" | "too fast" | null} */
+  failure = null;
   done = false;
-  /** The row of the first kick. Until then nothing moves. */
-  disturbed = Infinity;
-  past = new History();
-  seen = new Float64Array(8);
-  control = new Float64Array(2);
-  push = new Float64Array(2);
+  time = 0;
+  /** How many rows have been written. */
+  rows = 0;
+  /** The place of the breakpoint that it is making for. */
+  next = 0;
+  /** When the levels were last looked at. */
+  looked = 0;
 
   /**
-   * @param {import("./rod.js").Model} model @param {Settings} settings
-   * @param {number[]} k  the gains of one axis @param {Kick[]} kicks @param {number} duration
+   * @param {import("./plant.js").Plant} plant @param {import("./loop.js").Controller} controller
+   * @param {import("./loop.js").Conditions} conditions
    */
-  constructor(model, settings, k, kicks, duration) {
-    this.model = model;
-    this.k = Float64Array.from(k);
-    this.limit = settings.force_limit ?? Infinity;
-    this.delay = settings.delay;
-    this.last = Math.round(duration * RATE);
-    this.state = Float64Array.from(model.start);
-    this.states = new Float64Array((this.last + 1) * this.state.length);
-    this.table = Object.fromEntries(NAMES.map((name) => [name, new Float64Array(this.last + 1)]));
-    this.stepper = new RK4(this.state.length, this);
+  constructor(plant, controller, conditions) {
+    const { readings, inputs, rest, ends, gradual } = plant.model;
+    const loop = (this.loop = new Loop(plant, controller, conditions));
+    this.plant = plant;
+    this.breakpoints = loop.breakpoints();
+    this.spacing = conditions.step ?? 0.01;
+    this.proposed = this.spacing;
+    const varies = [loop.wind, loop.target].some((program) => program?.code.length);
+    this.longest = this.spacing * (gradual && !varies ? GRADUAL_STRIDE : STRIDE);
+    // The past that a step reads must be known.
+    if (loop.delay && !loop.period) this.longest = Math.min(this.longest, loop.delay);
+    this.integrator = new DormandPrince(loop.start.slice(), loop);
+    this.between = loop.start.slice();
+    this.acting = new Float64Array(inputs.length);
+    this.found = new Float64Array(2 + ends.length);
+    /** At the last look. One that starts below horizontal has not fallen. */
+    this.levels = this.found.map((_, i) => (i === FALL ? -1 : 0));
 
-    // Steps per second. Prompt feedback on α' sets the fastest pole, and a step must be shorter
-    // than that. Delayed feedback is already known, provided a step is shorter than the delay.
-    const { D1, D2 } = coefficients(settings);
-    const feedback = this.delay ? Math.max(1000, 1 / this.delay) : 2 * k[3] * D2;
-    this.pace = Math.max(RATE, 12 * Math.sqrt(D1), feedback);
-    this.leverage = -D2;
-    for (const kick of kicks) this.schedule(kick);
-    this.record();
+    /** Where each quantity begins in a row. */
+    const force = 1 + readings.length, disturbance = force + inputs.length, state = disturbance + inputs.length;
+    this.layout = { time: 0, reading: 1, force, disturbance, state };
+    this.width = state + rest.length;
+    this.table = new Float64Array((Math.ceil(conditions.duration / this.spacing) + 2) * this.width);
+    this.passBreakpoint();
   }
 
-  /** The rows written so far, by name. */
-  columns() {
-    return NAMES.map((name) => /** @type {const} */ ([name, this.table[name].subarray(0, this.rows)]));
+  /** One quantity in the rows so far. @param {keyof Run["layout"]} name @param {number} [entry] */
+  column(name, entry = 0) {
+    const values = new Float64Array(this.rows), first = this.layout[name] + entry;
+    for (let row = 0; row < this.rows; row++) values[row] = this.table[row * this.width + first];
+    return values;
   }
 
-  /** Add a kick, and go back to compute what follows it again. @param {Kick} kick */
-  addKick(kick) {
-    const row = this.schedule(kick), size = this.state.length;
-    if (row >= this.rows || kick.at >= (this.fellAt ?? Infinity)) return;
-    this.state.set(this.states.subarray(row * size, (row + 1) * size));
-    this.time = row / RATE;
-    this.rows = row;
-    this.fellAt = null;
-    if (this.liftedAt !== null && this.liftedAt >= this.time) this.liftedAt = null;
-    this.past.rewind(this.time);
-    this.record();
-  }
-
-  /** Compute until the end, or until `enough` says so. @param {() => boolean} enough */
-  advance(enough) {
-    for (let steps = 1; !this.done && (steps % 256 || !enough()); steps++) this.step();
-  }
-
-  /** @param {Kick} kick */
-  schedule({ at, duration, force }) {
-    const first = Math.round(at * RATE), end = Math.min(Math.round((at + duration) * RATE), this.last);
-    for (let row = first; row < end; row++) {
-      this.table.kx[row] += force[0];
-      this.table.ky[row] += force[1];
-    }
-    this.disturbed = Math.min(this.disturbed, first);
-    return first;
-  }
-
-  /** Put −Kx in `control`. @param {Float64Array} s */
-  command(s) {
-    const { k, seen: x, control } = this;
-    this.model.linearState(s, x);
-    control[0] = -(k[0] * x[0] + k[1] * x[1] + k[2] * x[4] + k[3] * x[5]);
-    control[1] = -(k[0] * x[2] + k[1] * x[3] + k[2] * x[6] + k[3] * x[7]);
-    return control;
-  }
-
-  /** Put the force that reaches the base in `control`. @param {number} t @param {Float64Array} s */
-  act(t, s) {
-    const { control } = this;
-    if (this.delay) this.past.read(t - this.delay, control);
-    else this.command(s);
-    const size = Math.sqrt(control[0] ** 2 + control[1] ** 2);
-    if (size > this.limit) {
-      control[0] *= this.limit / size;
-      control[1] *= this.limit / size;
-    }
-  }
-
-  /** @param {number} t @param {Float64Array} s @param {Float64Array} out */
-  rates(t, s, out) {
-    this.act(t, s);
-    this.model.rates(s, this.control[0] + this.push[0], this.control[1] + this.push[1], out);
-  }
-
-  /** The tilt, leaving the whole linear state in `seen`. */
-  tilt() {
-    this.model.linearState(this.state, this.seen);
-    return Math.sqrt(this.seen[4] ** 2 + this.seen[6] ** 2);
+  /** Compute until the end, or until `enough` says so. @param {() => boolean} [enough] */
+  advance(enough = () => false) {
+    for (let steps = 1; !this.done && (steps % 64 || !enough()); steps++) this.step();
+    return this;
   }
 
   step() {
-    const { state, seen, control, push, stepper, time: t } = this;
-    if (this.rows <= this.disturbed && !this.delay) {
-      this.time = this.rows / RATE;
-      this.record();
+    const { time: t, integrator } = this, end = this.breakpoints[this.next];
+    const steps = Math.ceil((end - t) / Math.min(this.proposed, this.longest) - 1e-6);
+    const reached = steps <= 1 ? end : t + (end - t) / steps, h = reached - t;
+    const error = integrator.attempt(t, h);
+    const factor = Math.min(Math.max(SAFETY * error ** -0.2, LEAST_FACTOR), GREATEST_FACTOR);
+    // A step that was cut short to land on time is no reason to slow down.
+    this.proposed = factor > 1 ? Math.max(this.proposed, h * factor) : h * factor;
+    if (error > 1) {
+      if (h < this.loop.instant / 100) this.fail("too fast");
       return;
     }
-    const rates = stepper.begin(t, state);
-    if (this.liftedAt === null && this.model.normalForce(rates) < -1e-12) this.liftedAt = t;
-
-    // Violent motion needs shorter steps still: none may turn the rod by more than about 3°.
-    const force = Math.abs(control[0] + push[0]) + Math.abs(control[1] + push[1]);
-    const turning = Math.abs(seen[5]) + Math.abs(seen[7]) + Math.sqrt(force * this.leverage);
-    const next = this.rows / RATE;
-    const count = Math.ceil((next - t) * Math.max(this.pace, 20 * turning) - 1e-6) || 1;
-    const h = (next - t) / count;
-    const before = Math.sqrt(seen[4] ** 2 + seen[6] ** 2);
-    stepper.finish(t, state, h);
-    this.time = count === 1 ? next : t + h;
-    if (this.delay) this.past.add(t + h / 2, this.command(stepper.midway(state, h)));
-    this.model.mend(state);
-    if (this.delay) this.past.add(this.time, this.command(state));
-
-    const tilt = this.tilt();
-    if (tilt >= Math.PI / 2) this.fellAt = t + (h * (Math.PI / 2 - before)) / (tilt - before);
-    if (count === 1 || this.fellAt !== null) this.record(tilt);
+    integrator.accept(t, h, this.loop.history);
+    this.follow(reached);
+    if (this.done) return;
+    this.time = reached;
+    if (integrator.state.some((entry) => Math.abs(entry) > LARGEST)) this.fail("diverged");
+    else if (reached === end) this.passBreakpoint();
   }
 
-  /** Write a row. @param {number} tilt  as `tilt()` has just given it */
-  record(tilt = this.tilt()) {
-    const { table, seen, control, push } = this;
-    const row = this.rows++;
-    this.states.set(this.state, row * this.state.length);
-    this.act(this.time, this.state);
-    const shown = Math.min(tilt, Math.PI / 2);
-    const sideways = tilt ? Math.sin(shown) / tilt : 0;
-    push[0] = table.kx[row];
-    push[1] = table.ky[row];
-    table.time[row] = this.fellAt ?? this.time;
-    table.x[row] = seen[0];
-    table.y[row] = seen[2];
-    table.nx[row] = seen[4] * sideways;
-    table.ny[row] = seen[6] * sideways;
-    table.nz[row] = Math.cos(shown);
-    table.tilt[row] = (shown * 180) / Math.PI;
-    table.fx[row] = control[0];
-    table.fy[row] = control[1];
-    table.force[row] = Math.sqrt(control[0] ** 2 + control[1] ** 2);
-    table.kick[row] = Math.sqrt(push[0] ** 2 + push[1] ** 2);
-    this.done = row === this.last || this.fellAt !== null;
+  passBreakpoint() {
+    const { time, integrator, loop } = this;
+    if (++this.next === this.breakpoints.length) return this.finish(time, integrator.state);
+    loop.arrive(time, integrator.state);
+    integrator.restart(time);
+    if (this.look(time, integrator.state)) this.note(time, integrator.state);
+    this.levels.set(this.found);
+    if (!this.done && this.rows * this.spacing <= time + loop.instant) this.record(this.rows * this.spacing, integrator.state);
+  }
+
+  /** Write the rows within the latest step, and watch the levels at each and at its end. @param {number} end */
+  follow(end) {
+    const { between, loop } = this;
+    while (!this.done && this.looked < end) {
+      const row = this.rows * this.spacing, isRow = row < end - loop.instant;
+      let t = isRow ? row : end;
+      loop.history.readLatest(t, between);
+      const crossed = this.look(t, between);
+      if (crossed) this.note((t = this.crossing(t)), between);
+      this.levels.set(this.found);
+      this.looked = t;
+      if (isRow && t === row && !this.done) this.record(row, between);
+    }
+  }
+
+  /** Whether a level has come down to zero since the last look. @param {number} t @param {Float64Array} state */
+  look(t, state) {
+    this.loop.act(t, state);
+    this.plant.levels(state, this.loop.force, this.found);
+    let down = false;
+    for (let i = 0; i < this.found.length; i++) down ||= this.isDown(i);
+    return down;
+  }
+
+  /** One that rests at zero may yet move away. NaN counts as below zero. @param {number} i */
+  isDown(i) {
+    const before = this.levels[i], now = this.found[i];
+    return before >= 0 && !(now > 0) && now !== before && (i !== LIFT_OFF || this.liftedAt === null);
+  }
+
+  /** By bisection, the first time that a level is down. It ends by looking there. @param {number} down */
+  crossing(down) {
+    for (let up = this.looked, close = false; !close; ) {
+      close = down - up < this.loop.instant;
+      const middle = close ? down : (up + down) / 2;
+      this.loop.history.readLatest(middle, this.between);
+      if (this.look(middle, this.between)) down = middle;
+      else up = middle;
+    }
+    return down;
+  }
+
+  /** Take note of the levels that are down. @param {number} t @param {Float64Array} state */
+  note(t, state) {
+    if (this.isDown(LIFT_OFF)) this.liftedAt = t;
+    if (this.isDown(FALL)) this.fellAt = t;
+    this.ended = this.plant.model.ends.find((_, i) => this.isDown(FALL + 1 + i)) ?? null;
+    if (this.fellAt !== null || this.ended !== null) this.finish(t, state);
+  }
+
+  /** @param {Run["failure"]} why */
+  fail(why) {
+    this.failure = why;
+    this.done = true;
+  }
+
+  /** @param {number} t @param {Float64Array} state */
+  finish(t, state) {
+    this.loop.act(t, state);
+    this.record(t, state);
+    this.time = t;
+    this.done = true;
+  }
+
+  /** Write a row, after the loop's `act` for this moment. @param {number} t @param {Float64Array} state */
+  record(t, state) {
+    const { loop, plant, table, acting } = this, { reading, disturbance } = loop;
+    if (!loop.prompt) plant.reading(state, loop.force, reading);
+    plant.acting(state, loop.control, acting);
+    let place = this.rows++ * this.width;
+    table[place++] = t;
+    for (let i = 0; i < reading.length; i++) table[place++] = reading[i];
+    for (let i = 0; i < acting.length; i++) table[place++] = acting[i];
+    for (let i = 0; i < disturbance.length; i++) table[place++] = disturbance[i];
+    for (let i = 0; i < loop.n; i++) table[place++] = state[i];
   }
 }

@@ -1,0 +1,127 @@
+"""The sliders that a lab adds to a plant's own, with ranges that suit the plant."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from upright import arguments
+from upright.arguments import Array
+from upright.figures.lab_views import labelled
+from upright.figures.sliders import Slider, Steps
+from upright.plants.plant import Plant
+from upright.simulation.kicks import Kick, random_kicks
+from upright.simulation.simulate import simulate
+
+SWING = 0.1
+"""The first kicks move the plant by about this: in radians, or if it has no angle, in its units."""
+
+
+def weight(label: str) -> Slider:
+    return Slider(label, 1e-3, 1e3, step=0.1, value=1.0, log=True)
+
+
+def weights(matrix: str, signals: Sequence[str]) -> dict[str, Slider | Steps]:
+    """A slider for each entry of a diagonal, by a keyword such as q_theta_dot."""
+
+    def keyword(signal: str) -> str:
+        return re.sub(r"\W+", "_", arguments.spelled(signal).replace("'", "_dot")).strip("_")
+
+    sliders = {f"{matrix.lower()}_{keyword(each)}": weight(f"{matrix}: {each}") for each in signals}
+    if len(sliders) < len(signals):
+        raise arguments.refusal("the plant's names", signals, "different in letters and digits")
+    return dict(sliders)
+
+
+def for_parameter(name: str, given: object) -> Slider | Steps:
+    if not isinstance(given, Slider | Steps):
+        raise arguments.refusal(
+            name, given, f'a slider, up.Slider("{name}", low, high, step, value)'
+        )
+    for value in given.options if isinstance(given, Steps) else ():
+        arguments.number(f"each option of {name}", value)
+    return given
+
+
+def ends(slider: Slider | Steps) -> tuple[float, float]:
+    if isinstance(slider, Steps):
+        return min(slider.options), max(slider.options)
+    return slider.low, slider.high
+
+
+def require_usable(sliders: Mapping[str, Slider | Steps], weights: Mapping[str, Any]) -> None:
+    """A reader's own slider for a weight or a condition must not reach what cannot be simulated."""
+    for name in sliders.keys() & {*weights, "kick_force", "force_limit", "delay"}:
+        bound = {"above": 0} if name in weights else {"at_least": 0}
+        arguments.number(f"the least value of {name}", ends(sliders[name])[0], **bound)
+
+
+def for_conditions(
+    plant: Plant, K: Array | None, start: Array, duration: float, first: Mapping[str, Any]
+) -> dict[str, Slider | Steps]:
+    """kick_force, force_limit and delay. Their ranges hold any `first` values that are given."""
+    sliders: dict[str, Slider | Steps] = {}
+    kick, unit = 0.0, plant.force_unit
+    if not plant.disturbance_caveat:
+        kick = _gentle_kick(plant, K, duration)
+        most = max(20 * kick, arguments.number("kick_force", first.get("kick_force", 0)))
+        sliders["kick_force"] = Slider(labelled("kick force", unit), 0, most, kick / 10, kick)
+
+    run = simulate(plant, K, start, duration, _kicks(plant, kick, duration), stop_on_fall=True)
+    decade = math.floor(math.log10(max(np.abs(run.force).max(), kick) or 1.0))
+    limits = {m * 10.0**e for e in range(decade - 1, decade + 2) for m in (1, 1.5, 2, 3, 4, 5, 7)}
+    limits = {float(f"{limit:.12g}") for limit in limits}
+    limits |= {arguments.limit(first.get("force_limit")), math.inf}
+    sliders["force_limit"] = Steps(labelled("force limit", unit), sorted(limits), math.inf)
+
+    step = _round_down(duration / 10_000)
+    longest = max(250 * step, arguments.number("delay", first.get("delay", 0)))
+    sliders["delay"] = Slider("delay, s", 0, longest, step, 0)
+    return sliders
+
+
+def for_inputs(kick: Kick, count: int) -> Kick:
+    """One of the rod's kicks, of the same size, for a plant with so many inputs.
+
+    At the bearing b, it is along as many of cos b, sin b, cos 2b, sin 2b, ... as there are inputs.
+    """
+    if count == 2:
+        return kick
+    fx, fy = np.ravel(kick.force)
+    size, bearing = math.hypot(fx, fy), math.atan2(fy, fx)
+    direction = np.array(
+        [(math.cos, math.sin)[j % 2]((j // 2 + 1) * bearing) for j in range(count)]
+    )
+    return replace(kick, force=tuple(size * direction / np.linalg.norm(direction)))
+
+
+def _kicks(plant: Plant, force: float, duration: float) -> list[Kick]:
+    kicks = random_kicks(force, duration / 2) if force else []
+    return [for_inputs(kick, len(plant.input_names)) for kick in kicks]
+
+
+def _gentle_kick(plant: Plant, K: Array | None, duration: float) -> float:
+    """A round size of kick that moves the plant visibly, and that it survives from rest."""
+    if K is None:
+        return 1.0
+    duration = min(max(duration, 2.0), 10.0)
+    linear = simulate(plant.linearize(), K, None, duration, _kicks(plant, 1.0, duration))
+    units = plant._units()
+    angles = [name for name in plant.linear_names if units.get(name) == "rad"]
+    swing = max(np.abs(linear[name]).max() for name in angles or plant.linear_names[:1])
+    force = _round_down(SWING / swing) if swing else 1.0
+    for _ in range(6):
+        run = simulate(plant, K, None, duration, _kicks(plant, force, duration), stop_on_fall=True)
+        if run.time[-1] == duration:
+            break
+        force = _round_down(force / 2)
+    return force
+
+
+def _round_down(value: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    mantissa, _, exponent = f"{value:.9e}".partition("e")
+    return float(f"{max(m for m in (1, 2, 5) if m <= float(mantissa))}e{exponent}")

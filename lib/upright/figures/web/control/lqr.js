@@ -1,0 +1,90 @@
+/**
+ * The linear quadratic regulator. The Riccati equation AᵀS + SA − SGS + Q = 0, with G = BR⁻¹Bᵀ, is
+ * solved by the sign function of its Hamiltonian matrix, and then refined by Newton's method.
+ */
+
+import { LuDecomposition, Matrix, solve } from "../vendor/ml-matrix.js";
+import { balancing, eigenvalues } from "./eigenvalues.js";
+
+/** The largest relative error that is allowed in the gains. */
+const ACCURACY = 1e-4;
+
+const SIGN_STEPS = 60, NEWTON_STEPS = 30;
+
+/** @param {Matrix} a @param {Matrix} b @param {Matrix} c @param {Matrix} d */
+function blocks(a, b, c, d) {
+  const n = a.rows, whole = new Matrix(2 * n, 2 * n);
+  return whole.setSubMatrix(a, 0, 0).setSubMatrix(b, 0, n).setSubMatrix(c, n, 0).setSubMatrix(d, n, n);
+}
+
+/**
+ * The matrix with the same eigenvectors, and each eigenvalue replaced by the sign of its real part.
+ * It is the limit of Z ← (Z + Z⁻¹)/2, which is quicker if Z is first scaled to a determinant of 1.
+ * @param {Matrix} matrix
+ */
+function sign(matrix) {
+  const scales = balancing(matrix.to2DArray()), size = matrix.rows;
+  let Z = matrix.clone().mulRowVector(scales).divColumnVector(scales);
+  for (let step = 0, change = Infinity; step < SIGN_STEPS && change > 1e-7; step++) {
+    const lu = new LuDecomposition(Z);
+    if (lu.isSingular()) return null;
+    const logDeterminant = lu.upperTriangularMatrix.diag().reduce((sum, pivot) => sum + Math.log(Math.abs(pivot)), 0);
+    const scale = Math.exp(logDeterminant / size);
+    const next = lu.solve(Matrix.eye(size)).mul(scale / 2).add(Matrix.div(Z, 2 * scale));
+    change = Matrix.sub(next, Z).norm() / next.norm();
+    Z = next;
+  }
+  return Z.divRowVector(scales).mulColumnVector(scales);
+}
+
+/** A first S, for which the columns of [I; S] span the Hamiltonian's stable subspace.
+ * @param {Matrix} A @param {Matrix} G @param {Matrix} Q */
+function riccati(A, G, Q) {
+  const n = A.rows, Z = sign(blocks(A, Matrix.mul(G, -1), Matrix.mul(Q, -1), A.transpose().mul(-1)));
+  if (!Z) return null;
+  Z.add(Matrix.eye(2 * n));
+  const left = Z.subMatrix(0, 2 * n - 1, 0, n - 1), right = Z.subMatrix(0, 2 * n - 1, n, 2 * n - 1);
+  try {
+    return solve(right, left).mul(-1);
+  } catch {
+    return null; // that subspace is not of this form
+  }
+}
+
+/** The X for which FᵀX + XF + W = 0, if F is stable. @param {Matrix} F @param {Matrix} W */
+function lyapunov(F, W) {
+  const n = F.rows, Z = sign(blocks(F, new Matrix(n, n), W, F.transpose().mul(-1)));
+  const X = Z?.subMatrix(n, 2 * n - 1, 0, n - 1);
+  return X && X.add(X.transpose()).div(4);
+}
+
+/**
+ * The gains K and the closed loop's poles, for weights q and r on the diagonals of Q and R. It is
+ * null if no gains stabilise the plant, or they cannot be found accurately.
+ *
+ * @param {{A: number[][], B: number[][]}} model @param {number[]} q @param {number[]} r
+ * @returns {{K: number[][], poles: number[][]} | null}
+ */
+export function lqr(model, q, r) {
+  const A = new Matrix(model.A), B = new Matrix(model.B), Q = Matrix.diag(q);
+  const gainsOf = (/** @type {Matrix} */ S) => B.transpose().mmul(S).divColumnVector(r);
+  const S = riccati(A, B.mmul(B.transpose().divColumnVector(r)), Q);
+  if (!S) return null;
+  S.add(S.transpose()).div(2);
+
+  let K = gainsOf(S), error = Infinity;
+  for (let step = 0; step < NEWTON_STEPS && error > ACCURACY / 1000; step++) {
+    const F = Matrix.sub(A, B.mmul(K)), SF = S.mmul(F);
+    const residual = K.transpose().mulRowVector(r).mmul(K).add(Q).add(SF).add(SF.transpose());
+    const correction = lyapunov(F, residual);
+    if (!correction) return null;
+    const next = gainsOf(S.add(correction));
+    // Gain by gain, so that a large one does not hide the error in a small one.
+    const sizes = Matrix.abs(next).add(1e-8 * next.norm() + 1e-300);
+    error = Matrix.sub(next, K).div(sizes).norm();
+    K = next;
+  }
+  const poles = eigenvalues(Matrix.sub(A, B.mmul(K)).to2DArray());
+  const edge = 1e-13 * Math.hypot(...poles[0]);
+  return error <= ACCURACY && poles.every(([real]) => real < -edge) ? { K: K.to2DArray(), poles } : null;
+}
