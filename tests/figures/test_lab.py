@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 import upright as up
 from support.rods import REFERENCE, both_axes
 from upright.figures.cells import parts
-from upright.figures.lab import PRESETS, SLIDERS
+from upright.figures.rod_lab import PRESETS, SLIDERS
 from upright.figures.live import VIEW
 
 

@@ -3,7 +3,7 @@
  * solved by the sign function of its Hamiltonian matrix, and then refined by Newton's method.
  */
 
-import { LuDecomposition, Matrix, solve } from "../vendor/ml-matrix.js";
+import { EigenvalueDecomposition, LuDecomposition, Matrix, solve } from "../vendor/ml-matrix.js";
 import { balancing, eigenvalues } from "./eigenvalues.js";
 
 /** The largest relative error that is allowed in the gains. */
@@ -58,15 +58,8 @@ function lyapunov(F, W) {
   return X && X.add(X.transpose()).div(4);
 }
 
-/**
- * The gains K and the closed loop's poles, for weights q and r on the diagonals of Q and R. It is
- * null if no gains stabilise the plant, or they cannot be found accurately.
- *
- * @param {{A: number[][], B: number[][]}} model @param {number[]} q @param {number[]} r
- * @returns {{K: number[][], poles: number[][]} | null}
- */
-export function lqr(model, q, r) {
-  const A = new Matrix(model.A), B = new Matrix(model.B), Q = Matrix.diag(q);
+/** K, or null if it cannot be found accurately. @param {Matrix} A @param {Matrix} B @param {Matrix} Q @param {number[]} r */
+function gains(A, B, Q, r) {
   const gainsOf = (/** @type {Matrix} */ S) => B.transpose().mmul(S).divColumnVector(r);
   const S = riccati(A, B.mmul(B.transpose().divColumnVector(r)), Q);
   if (!S) return null;
@@ -84,7 +77,27 @@ export function lqr(model, q, r) {
     error = Matrix.sub(next, K).div(sizes).norm();
     K = next;
   }
-  const poles = eigenvalues(Matrix.sub(A, B.mmul(K)).to2DArray());
-  const edge = 1e-13 * Math.hypot(...poles[0]);
-  return error <= ACCURACY && poles.every(([real]) => real < -edge) ? { K: K.to2DArray(), poles } : null;
+  return error <= ACCURACY ? K : null;
+}
+
+/**
+ * The gains K and the closed loop's poles, for weights q and r on the diagonals of Q and R. It is
+ * null if no gains stabilise the plant, or they cannot be found accurately.
+ *
+ * @param {{A: number[][], B: number[][]}} model @param {number[]} q @param {number[]} r
+ * @returns {{K: number[][], poles: number[][]} | null}
+ */
+export function lqr(model, q, r) {
+  const A = new Matrix(model.A), B = new Matrix(model.B), Q = Matrix.diag(q);
+  // Where an input drives several states almost alike, the problem is better posed in a basis along B.
+  const alongB = () => new EigenvalueDecomposition(B.mmul(B.transpose()), { assumeSymmetric: true }).eigenvectorMatrix;
+  for (const basis of [() => Matrix.eye(A.rows), alongB]) {
+    const T = basis(), back = T.transpose();
+    const turnedA = back.mmul(A).mmul(T), turnedB = back.mmul(B);
+    const K = gains(turnedA, turnedB, back.mmul(Q).mmul(T), r);
+    if (!K) continue;
+    const poles = eigenvalues(turnedA.sub(turnedB.mmul(K)).to2DArray()), roundOff = 1e-13 * Math.hypot(...poles[0]);
+    if (poles.every(([real]) => real < -roundOff)) return { K: K.mmul(back).to2DArray(), poles };
+  }
+  return null;
 }

@@ -75,7 +75,7 @@ export function lab(surface, spec, host) {
     list(current.design);
     const deadline = performance.now() + BUDGET;
     for (const run of current.runs) run.advance(() => performance.now() > deadline);
-    if (current.runs.every((run) => run.done) || overdue()) show();
+    if (current.runs.every((run) => run.done) || (overdue() && current.runs.every((run) => run.rows))) show();
     return !current.shown || outdated();
   });
 

@@ -19,16 +19,15 @@ const D = [
   701980252875 / 199316789632, -1453857185 / 822651844, 69997945 / 29380423,
 ];
 
-/** The error allowed in a step, as a part of the greatest size that each entry has had. */
-const TOLERANCE = 1e-6;
-
 /** An entry counts as at least this part of the largest, or round-off in it would stop the run. */
 const FLOOR = 1e-6;
 
 export class DormandPrince {
   /** @param {Float64Array} state  which it advances in place
-   * @param {{rates: (t: number, state: Float64Array, out: Float64Array) => void}} system */
-  constructor(state, system) {
+   * @param {{rates: (t: number, state: Float64Array, out: Float64Array) => void}} system
+   * @param {number} tolerance  the error allowed in a step, as a part of the greatest size that each entry has had */
+  constructor(state, system, tolerance) {
+    this.tolerance = tolerance;
     this.state = state;
     this.system = system;
     this.k = C.map(() => new Float64Array(state.length));
@@ -58,7 +57,7 @@ export class DormandPrince {
       let error = 0;
       for (let j = 0; j < STAGES; j++) error += E[j] * h * k[j][i];
       const scale = Math.max(peaks[i], Math.abs(after[i]), FLOOR * largest, 1e-30);
-      worst = Math.max(worst, Math.abs(error) / (TOLERANCE * scale));
+      worst = Math.max(worst, Math.abs(error) / (this.tolerance * scale));
     }
     return Number.isNaN(worst) ? Infinity : worst;
   }

@@ -6,11 +6,17 @@
 import { DormandPrince } from "./dormand_prince.js";
 import { Loop } from "./loop.js";
 
+/** The relative error allowed in a step. It is judged less surely where a delay reads between steps. */
+const TOLERANCE = 1e-6, WITH_DELAY = 1e-7;
+
 /** A step's length is multiplied by SAFETY times what its error suggests, within these bounds. */
 const SAFETY = 0.9, LEAST_FACTOR = 0.2, GREATEST_FACTOR = 5;
 
 /** The longest step, in rows: where nothing can hide in the rates, and where a bump or a gust might. */
 const GRADUAL_STRIDE = 25, STRIDE = 1;
+
+/** The longest time between two looks at the levels, in rows. */
+const LOOK = 4;
 
 /** A run whose state grows past this has diverged. */
 const LARGEST = 1e30;
@@ -49,9 +55,9 @@ export class Run {
     this.proposed = this.spacing;
     const varies = [loop.wind, loop.target].some((program) => program?.code.length);
     this.longest = this.spacing * (gradual && !varies ? GRADUAL_STRIDE : STRIDE);
-    // The past that a step reads must be known.
-    if (loop.delay && !loop.period) this.longest = Math.min(this.longest, loop.delay);
-    this.integrator = new DormandPrince(loop.start.slice(), loop);
+    const readsThePast = loop.delay > 0 && !loop.period;
+    if (readsThePast) this.longest = Math.min(this.longest, loop.delay); // so that what a step reads is known
+    this.integrator = new DormandPrince(loop.start.slice(), loop, readsThePast ? WITH_DELAY : TOLERANCE);
     this.between = loop.start.slice();
     this.acting = new Float64Array(inputs.length);
     this.found = new Float64Array(2 + ends.length);
@@ -106,21 +112,31 @@ export class Run {
     integrator.restart(time);
     if (this.look(time, integrator.state)) this.note(time, integrator.state);
     this.levels.set(this.found);
-    if (!this.done && this.rows * this.spacing <= time + loop.instant) this.record(this.rows * this.spacing, integrator.state);
   }
 
-  /** Write the rows within the latest step, and watch the levels at each and at its end. @param {number} end */
+  /** Follow the latest step to its end: watch the levels, and write the rows. @param {number} end */
   follow(end) {
     const { between, loop } = this;
     while (!this.done && this.looked < end) {
-      const row = this.rows * this.spacing, isRow = row < end - loop.instant;
-      let t = isRow ? row : end;
+      let t = Math.min(this.looked + LOOK * this.spacing, end);
       loop.history.readLatest(t, between);
       const crossed = this.look(t, between);
-      if (crossed) this.note((t = this.crossing(t)), between);
+      if (crossed) t = this.crossing(t);
+      this.fillRows(t);
+      if (crossed) {
+        loop.history.readLatest(t, between);
+        this.note(t, between);
+      }
       this.levels.set(this.found);
       this.looked = t;
-      if (isRow && t === row && !this.done) this.record(row, between);
+    }
+  }
+
+  /** Those before a time in the latest step. One at a breakpoint belongs to what follows. @param {number} end */
+  fillRows(end) {
+    for (let t; (t = this.rows * this.spacing) < end - this.loop.instant; ) {
+      this.loop.history.readLatest(t, this.between);
+      this.record(t, this.between);
     }
   }
 
@@ -162,20 +178,20 @@ export class Run {
   /** @param {Run["failure"]} why */
   fail(why) {
     this.failure = why;
-    this.done = true;
+    this.finish(this.time, this.integrator.state);
   }
 
   /** @param {number} t @param {Float64Array} state */
   finish(t, state) {
-    this.loop.act(t, state);
     this.record(t, state);
     this.time = t;
     this.done = true;
   }
 
-  /** Write a row, after the loop's `act` for this moment. @param {number} t @param {Float64Array} state */
+  /** Write a row. @param {number} t @param {Float64Array} state */
   record(t, state) {
     const { loop, plant, table, acting } = this, { reading, disturbance } = loop;
+    loop.act(t, state);
     if (!loop.prompt) plant.reading(state, loop.force, reading);
     plant.acting(state, loop.control, acting);
     let place = this.rows++ * this.width;
