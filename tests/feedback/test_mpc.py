@@ -56,7 +56,7 @@ def test_there_is_still_a_command_off_the_table():
 @pytest.mark.parametrize(
     ("changed", "said"),
     [
-        ({"model": ROD}, "StateSpace"),
+        ({"model": ROD}, "a continuous model"),
         ({"model": control.c2d(PLANE, 0.1)}, "continuous"),
         ({"steps": 1.5}, "whole number"),
         ({"steps": 10**9}, "1000"),

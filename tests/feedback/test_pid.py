@@ -149,3 +149,28 @@ def test_it_may_be_part_of_a_controller_of_ones_own():
 
     own, plain = (up.simulate(PILLAR, c, [0.2, 0], 1) for c in (Around(), up.PID(15, 16, 2)))
     assert_allclose(own.state, plain.state)
+
+
+@pytest.mark.parametrize("sample_time", [None, 0.01])
+@pytest.mark.parametrize("filter_time", [None, 0.05])
+def test_the_cure_for_windup_does_nothing_below_the_limit(sample_time, filter_time):
+    plain, cured = (
+        up.simulate(
+            up.Pillar(), up.PID(15, 16, 2, filter_time, time), [0.2, 0], 3, (), 50, sample_time
+        )
+        for time in (None, 0.05)
+    )
+    assert_allclose(cured.state, plain.state, atol=1e-6)
+
+
+def test_a_list_of_leans_has_one_for_each_input_in_order():
+    A = [[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0]]
+    B = [[0, 0], [1, 0.5], [0, 0], [0.2, 0.4]]  # each input moves a more than it does b
+    plant = control.ss(A, B, np.eye(4), 0, states=["a", "a'", "b", "b'"])
+    run = up.simulate(plant, up.PID(20, 0, 10, lean=["a", "b"]), [0.1, 0, 0.2, 0], 10)
+    assert run.force[0] == pytest.approx([-2, -4])
+    assert np.abs(run.state[-1]).max() < 1e-3
+    with pytest.raises(ValueError, match="fx does not move β"):
+        up.simulate(up.Rod(), up.PID(20, lean=["beta", "alpha"]))
+    with pytest.raises(ValueError, match="one for each of 1 inputs"):
+        up.simulate(up.Pillar(), up.PID(20, lean=["theta", "theta'"]))

@@ -117,7 +117,7 @@ def trial(
 def _stray(run: Run, controller: Controller, target: Any) -> str:
     """What to say of the first state or measured signal that does not come back, if any."""
     sensor, half = Sensor(run.plant, run.state[0], controller, None, target), run.time[-1] / 2
-    aimed = sensor.measured
+    aimed = sensor.given
     errors = np.array(list(map(sensor.errors, run.time, map(sensor.read, run.state)))).T
     for i, (name, error) in enumerate(zip(sensor.names, errors, strict=True)):
         # Where only an output has a target, the other states go wherever that takes them.

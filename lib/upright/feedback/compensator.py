@@ -2,6 +2,7 @@
 
     z' = Az + Be,    u = Cz + De,    e = target − y
 
+This is the state-space form of its transfer function C(s), whose output matrix is also called C.
 The state z is its memory. For a discrete system the first right side is the next z.
 """
 
@@ -21,7 +22,7 @@ from upright.validation.models import require_cascade, require_period
 
 
 class Compensator(Controller):
-    """u = C (target − y), as in `control.feedback(P * C)`. Its memory is the state of C.
+    """u = C(s) (target − y), as in `control.feedback(P * C)`. Its memory is the state of C.
 
     Args:
         system: C, as a `control.tf` or `control.ss`. A discrete one must be simulated with its own
@@ -31,7 +32,7 @@ class Compensator(Controller):
             out if C sets them all. Or another `Compensator`, the inner loop of a cascade, to
             whose target this one's output is then added.
 
-    A C of one input and one output, given lists, serves each pair in turn.
+    If C has one input and one output, and is given lists of names, there is a copy for each pair.
 
     >>> import upright as up
     >>> lead = up.Compensator(control.tf([90, 400], [1, 25]), measures="theta")

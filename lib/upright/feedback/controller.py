@@ -22,11 +22,11 @@ Target: TypeAlias = Callable[[float], Array]
 class Controller(ABC):
     """A controller with memory. (One without can be a gain matrix, or a function of t and x.)
 
-    The memory is a row of numbers that the simulator keeps, so the controller itself never
-    changes and can be run twice. `start` gives its first value. It then flows at the `rates`
-    given, or jumps to its `update` after each sample, or both. In each method x is the
-    measured state of the linear model, less the target, and u is the controller's own latest
-    command, after the force limit.
+    The memory is the controller's state: a row of numbers that the simulator keeps, so that one
+    controller can serve many runs. `start` gives its first value. Then memory' = `rates`, or the
+    memory after each sample is `update`, or both. In each method x is the measured state of the
+    linear model, less the target, and u is the controller's own latest command, after the force
+    limit.
 
     This one remembers the integral of the position:
 
@@ -50,10 +50,13 @@ class Controller(ABC):
     """If given, x is these states or signals of the plant, and no others."""
 
     _idle_methods: tuple[Any, ...] = ()
-    """For a class that may be continuous or discrete: the `rates` or `update` that does nothing."""
+    """A `rates` or an `update` that this class defines, but that does nothing in this object."""
 
     def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> "Controller":
-        """The controller to run: itself, or a copy that is fitted to this loop. It may refuse."""
+        """The controller to run: itself, or a copy that knows this plant, period and target.
+
+        It is called before each run, and raises a ValueError if it cannot work in that loop.
+        """
         if uses(self, "update") and sample_time is None:
             accepted = "given for a controller that has an update"
             raise arguments.refusal("sample_time", None, accepted)
@@ -97,7 +100,7 @@ class FeedbackFunction(Controller):
 
 
 def uses(controller: Controller, method: str) -> bool:
-    """Whether its "start", "rates" or "update" does anything, and so has to be called."""
+    """Whether it has a "start", "rates" or "update" of its own, which the simulator must call."""
     function = getattr(getattr(controller, method), "__func__", None)
     return function not in (getattr(Controller, method), *controller._idle_methods)
 

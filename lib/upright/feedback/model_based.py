@@ -16,8 +16,8 @@ from upright.validation.models import require_order, require_period, require_siz
 class ModelBased(Controller):
     """Applies the gains K to a state that it works out with the help of a linear model.
 
-    A controller is given x, the state less the target. But the model describes the state itself,
-    as measured from the model's operating point. That is x + `_model_target(t)`.
+    A controller is given x = state − target. The model's state is state − operating point, which
+    is x + r, where r = target − operating point is `_model_target(t)`.
     """
 
     _target: Target | None = None

@@ -30,8 +30,7 @@ from upright.validation.models import require_continuous, require_order, require
 MAX_STEPS = 1000
 
 PENALTY = 1e3
-"""The cost of passing a bound at one step by as much as the state's own size, as a multiple of
-that size squared times the largest entry of S."""
+"""A slack s adds PENALTY · max|S| · |x| · s to the cost, where |x| is the size of the state."""
 
 
 class Plan(NamedTuple):
@@ -46,10 +45,11 @@ class Plan(NamedTuple):
 class MPC(Controller):
     """Looks `steps` samples ahead in the continuous `model`. Simulate it with its `sample_time`.
 
-    Q and R are as for `lqr`. `force_limit` holds for each input by itself. `bounds` gives the
-    least and the greatest value of some states, as measured from the target, with None or infinity
-    for no bound. One that could be kept only at a ruinous cost, such as by dropping the rod, or not
-    at all, is broken at a heavy penalty, so that there is still a command.
+    Q and R are as for `lqr`. `force_limit` holds for each input by itself, whereas that of
+    `simulate` limits the length of their vector. `bounds` gives the least and the greatest value of
+    some states, as measured from the target, with None or infinity for no bound. One that could be
+    kept only at a ruinous cost, such as by dropping the rod, or not at all, is broken at a heavy
+    penalty, so that there is still a command.
 
     >>> puck = control.ss([[0, 1], [0, 0]], [[0], [1]], [[1, 0]], 0, states=["x", "v"])
     >>> mpc = MPC(puck, 1, 1, sample_time=0.1, steps=50, bounds={"v": (-0.5, 0.5)})
@@ -92,10 +92,11 @@ class MPC(Controller):
         E, e = np.vstack([np.eye(n), -np.eye(n)]), np.concatenate([high, -low])
         E, e = E[np.isfinite(e)], e[np.isfinite(e)]
 
+        # The solver minimises ½ zᵀPz + qᵀz, with Gz = h in the first rows and Gz ≤ h in the rest.
         # The unknowns z are x₁ … x_N, then u₀ … u_N−1, then the slacks. X, U and V pick those out.
         slacks = N * len(e)
-        z = sparse.eye_array(N * (n + m) + slacks, format="csr")
-        X, U, V = z[: N * n], z[N * n : N * (n + m)], z[N * (n + m) :]
+        I = sparse.eye_array(N * (n + m) + slacks, format="csr")
+        X, U, V = I[: N * n], I[N * n : N * (n + m)], I[N * (n + m) :]
         weights = [Q] * (N - 1) + [S] + [R] * N + [sparse.csc_array((slacks, slacks))]
         P = sparse.block_diag(weights) * (2 / (np.abs(S).max() or 1.0))
         q = np.concatenate([np.zeros(N * (n + m)), np.full(slacks, PENALTY)])
@@ -123,7 +124,8 @@ class MPC(Controller):
         h = self._h.copy()
         h[:n] = self._A @ now  # x₁ − Bu₀ = Ax₀
         # It is solved in units of the state's own size, so that millimetres give what metres do.
-        unit = max(np.abs(now).max(), -h[N * n :].min(initial=0)) or 1.0
+        violation_at_zero = -h[N * n :].min(initial=0)
+        unit = max(np.abs(now).max(), violation_at_zero) or 1.0
         try:
             z = unit * self._program.solve(h / unit)
         except NoSolution as status:

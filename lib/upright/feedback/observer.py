@@ -24,7 +24,9 @@ class Observer(ModelBased):
 
     Its memory is x̂. That starts at zero, or at the target if the outputs are nearer to that. A
     discrete model must be simulated with its own period as the `sample_time`.
-    The methods are written for a target of zero, and are given x̂ less the target, as they are x.
+
+    A subclass can write its methods as if the target were zero. It is taken off both x and the
+    memory before they are called.
 
     >>> import upright as up
     >>> rod = up.Rod()
@@ -66,8 +68,8 @@ class Observer(ModelBased):
 class _WithTarget(Controller):
     """Runs an observer, whose methods are written for a target of zero, with the target r(t).
 
-    The memory is x̂ itself, which must not jump when r does. The observer is given x̂ − r, as it is
-    x − r. That takes Ar off the right side of its equation, so Ar is added again.
+    The memory is x̂ itself, which must not jump when r does. The observer is given x̂ − r and x − r.
+    The innovation is then as it should be, and A(x̂ − r) lacks only Ar, which is added here.
     """
 
     def __init__(self, observer: Observer, r: Target) -> None:
@@ -78,7 +80,7 @@ class _WithTarget(Controller):
     def start(self, plant: Plant, x: Array) -> ArrayLike:
         C, r = self.observer.C, self.r(0.0)
         nearer_the_target = np.linalg.norm(C @ x) < np.linalg.norm(C @ (x + r))
-        return _shifted(self.observer.start(plant, x), nearer_the_target * r)
+        return _shifted(self.observer.start(plant, x), r if nearer_the_target else 0 * r)
 
     def command(self, t: float, x: Array, memory: Array) -> ArrayLike:
         return self.observer.command(t, x, _shifted(memory, -self.r(t)))

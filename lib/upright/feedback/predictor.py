@@ -7,6 +7,7 @@ the present state and those commands will have become:
 """
 
 import math
+from itertools import pairwise
 
 import control
 import numpy as np
@@ -50,13 +51,14 @@ class Predictor(ModelBased):
         n, m = self.B.shape
         waiting = math.ceil(self.delay / self.sample_time - 1e-9)
         ages = np.minimum(np.arange(waiting + 1) * self.sample_time, self.delay)
-        # The top rows of exp([[A, B], [0, 0]] σ) are exp(Aσ), and the integral of exp(Aσ) B to σ.
+        # The top rows of exp([[A, B], [0, 0]] σ) are exp(Aσ) and Γ(σ) = ∫ exp(As) B ds, up to σ.
         augmented = np.block([[self.A, self.B], [np.zeros((m, n + m))]])
-        exponentials = expm(ages[:, None, None] * augmented)
-        self._transition = exponentials[-1, :n, :n]
-        integrals = exponentials[:, :n, n:]
-        # The effect of each waiting command is the integral over the ages for which it is held.
-        self._effects = np.diff(integrals, axis=0).transpose(1, 0, 2).reshape(n, waiting * m)
+        exponentials = [expm(age * augmented) for age in ages]
+        self._transition = exponentials[-1][:n, :n]
+        # A command that is held from one age to the next adds the difference of their Γ.
+        gammas = [exponential[:n, n:] for exponential in exponentials]
+        effects = [older - newer for newer, older in pairwise(gammas)]
+        self._effects = np.hstack([np.empty((n, 0)), *effects])
 
     def in_loop(self, plant: Plant, sample_time: float | None, target: Target) -> Controller:
         fitted = super().in_loop(plant, sample_time, target)

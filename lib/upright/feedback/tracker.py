@@ -30,12 +30,13 @@ FEWEST_INTERVALS = 100
 
 
 class Tracker:
-    """A controller (t, x) -> u that holds `plant` to a plan. x may have a column for each case.
+    """A controller (t, x) -> u that holds `plant` to a plan.
 
     `states` and `forces` have a row for each `time`. They should be smooth, and keep clear of the
-    plant's limits. The plant's linear state must be the first entries of its state. `Q` and `R`
-    are diagonals: one number, one row, or a row for each time. The gains fade to zero at the
-    plan's end, and after it only the last force is left, so plan further than you mean to go.
+    plant's limits. Its `linear_names` must be the first of its `state_names`, which rules out a
+    `Rod`. `Q` and `R` are diagonals: one number, one row, or a row for each time. The gains fade
+    to zero at the plan's end, and after it only the last force is left, so plan further than you
+    mean to go.
 
     >>> import upright as up
     >>> pillar, time = up.Pillar(), np.linspace(0, 20, 21)
@@ -67,6 +68,7 @@ class Tracker:
 
         # Cubics, because a corner at every row would slow the simulator tenfold.
         self._plan = CubicSpline(time, np.hstack([x, forces]))
+        # The grid cuts each interval of the plan into equal parts.
         parts = math.ceil(FEWEST_INTERVALS / (len(time) - 1))
         grid = np.interp(np.arange(parts * (len(time) - 1) + 1) / parts, range(len(time)), time)
         A, B = _models(plant, grid, CubicSpline(time, states), CubicSpline(time, forces))
@@ -85,7 +87,7 @@ class Tracker:
             raise arguments.refusal("x", x, f"the {n} entries {', '.join(self._names)}")
         planned, K = _cached_values(self._plan, self._gains, self._within(t))
         planned_x, planned_u = planned[:n], planned[n:]
-        error = np.transpose(x) - planned_x
+        error = np.transpose(x) - planned_x  # transposed, in case x has several states as columns
         for i in self._angles:
             error[..., i] = wrapped(error[..., i])
         return np.asarray(planned_u - error @ K.T).T

@@ -144,14 +144,15 @@ def _pid(pid: PID, plant: Plant | None, period: float | None) -> Difference:
     if filter_time:
         rate = (lean - unit[smoothed]) / filter_time
     command = signs[:, None] * (pid.kp * lean + integral + pid.kd * rate)
-    drain = integral[:, :n].T * signs / (pid.tracking_time or np.inf)
-    flow = pid.ki * integral[:, :n].T @ lean + drain @ change
+    flow = pid.ki * integral[:, :n].T @ lean
     flow[smoothed, :] = rate[: len(smoothed)]
 
-    # The simulator lets the memory flow while y and u are held. This is that motion, exactly.
+    # The simulator lets the memory flow while y is held. This is that motion, exactly.
     motion = np.zeros((2 * n, 2 * n))
-    motion[:n] = np.hstack([flow[:, :n] - drain @ command[:, :n], np.eye(n)])
+    motion[:n] = np.hstack([flow[:, :n], np.eye(n)])
     update = unit[:n] + np.triu(expm(motion * (period or 0))[:n, n:]) @ flow
+    drained = 1 - np.exp(-(period or 0) / (pid.tracking_time or np.inf))
+    update += (integral[:, :n].T * signs * drained) @ change
     return Difference(
         f"PID, with kp = {pid.kp:g}, ki = {pid.ki:g} and kd = {pid.kd:g}",
         period,

@@ -2,6 +2,7 @@
 
 A = ∂f/∂state and B = ∂f/∂u, if the linear model's state x is the plant's own. Otherwise it is some
 x = h(state), with the Jacobian H. Then x' = H f, and A = (H ∂f/∂state + H') H⁻¹ and B = H ∂f/∂u.
+Here H' is dH/dt along the motion. H⁻¹ is a right inverse, as x may be shorter than the state.
 """
 
 from collections.abc import Callable
@@ -49,12 +50,14 @@ class Linearizer:
         before, H, after = (self._H(self.h, state + t * rates) for t in (-dt, 0, dt))
         H_rate = (after - before) / (2 * dt)
         H_inverse = self._H_inverse(self.h, state, H)
-        jumps = np.isnan(A).any(axis=0) @ np.abs(H_inverse) > 1e-6
+        # A column is undefined if its entry of x moves any state at which the rates jump.
+        jumping_states = np.isnan(A).any(axis=0)
+        jumps = (jumping_states @ np.abs(H_inverse)) > 1e-6
         A = (H @ np.nan_to_num(A) + H_rate) @ H_inverse
         return H @ rates, np.where(jumps, np.nan, A), H @ B
 
-    # Only the rod gives h an inverse. Upright, both are 0/0, where the chain rule loses every
-    # digit, so they are differentiated by finite differences.
+    # Only the rod gives h an inverse. When it is vertical, the formulas for h and its inverse are
+    # 0/0, and near there the chain rule loses every digit. So they take finite differences.
 
     def _H(self, h: Function, state: Array) -> Array:
         if self.h_inverse:

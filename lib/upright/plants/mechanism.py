@@ -22,7 +22,10 @@ from upright.validation.lagrangian import Description, listed
 
 
 class Equations(NamedTuple):
-    """Functions of the state. `rates` takes the force too. Each ends with the free parameters."""
+    """Functions of the state, and for `rates` of the force too.
+
+    The last argument of each is a list of the parameters that were kept as symbols, usually none.
+    """
 
     rates: Callable[..., Any]
     energy: Callable[..., Any]
@@ -39,6 +42,7 @@ def derive(given: Description, free: Sequence[Any] = ()) -> Equations:
     momenta = sp.Matrix([L.diff(each) for each in v])
     M = momenta.jacobian(v)
     right_side = Q + sp.Matrix([L.diff(each) for each in q]) - momenta.jacobian(q) * v
+    # `steps` are the intermediate results of solving M q'' = right_side.
     steps, accelerations = gaussian_elimination(M, right_side)
 
     rates = [each for pair in zip(v, accelerations, strict=True) for each in pair]
@@ -147,12 +151,13 @@ class Mechanism(Plant):
     def picture_of(self, run: Motion) -> Picture | None:
         if not self._links:
             return None
+        # A coordinate of a point that never moves is one number, and must be one for each row.
         points = self._equations.points(run.state.T, self._free)
-        _, *points = np.broadcast_arrays(run.time, *points)
-        own = list(zip(self.state_names[::2], run.state.T[::2], self._given.angles(), strict=True))
-        return links_picture(
-            np.reshape(points, (self._links, 2, -1, len(run.time))).astype(float),
-            angles={name: values for name, values, angle in own if angle},
-            distances={name: values for name, values, angle in own if not angle},
-            inputs=dict(zip(self.input_names, run.force.T, strict=True)),
-        )
+        rows = [np.broadcast_to(coordinate, run.time.shape) for coordinate in points]
+        ends = np.reshape(rows, (self._links, 2, -1, len(run.time))).astype(float)
+        angles, distances = dict[str, Array](), dict[str, Array]()
+        for i, is_angle in enumerate(self._given.angles()):
+            group = angles if is_angle else distances
+            group[self.state_names[2 * i]] = run.state[:, 2 * i]
+        inputs = dict(zip(self.input_names, run.force.T, strict=True))
+        return links_picture(ends, angles, distances, inputs)

@@ -41,6 +41,7 @@ class Pillar(Plant):
     force_unit = "N m"
 
     def __post_init__(self) -> None:
+        # These raise a ValueError for a parameter that is not a number within its bound.
         arguments.parameters(self, "length", "mass", above=0)
         arguments.parameters(self, "damping", "gravity", at_least=0)
 
@@ -60,6 +61,7 @@ class Pillar(Plant):
         return self._set_by_name(np.array(given), named)
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:
+        """θ' and θ''. The only entry of `force` is the torque τ."""
         theta, omega = state
         torque = self.toppling * np.sin(theta) - self.damping * omega + force[0]
         return omega, torque / self.inertia
@@ -78,6 +80,7 @@ class Pillar(Plant):
         return self.inertia * omega**2 / 2 + self.toppling * np.cos(theta)
 
     def signals(self, state: Numbers, force: Numbers) -> dict[str, Any]:
+        """`tilt` is |θ|, which has no sign. For feedback, measure `theta`."""
         return {"tilt": np.abs(self.linear_state(state)[0]), "energy": self.energy(state)}
 
     def picture_of(self, run: Motion) -> Picture:

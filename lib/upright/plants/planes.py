@@ -7,8 +7,10 @@ from numpy.typing import ArrayLike
 from upright import arguments
 from upright.arguments import Array
 
-PLACES = {1: ([0], [1]), 2: ([0, 2], [1, 3]), 4: ([0, 1, 4, 5], [2, 3, 6, 7])}
-"""Where each plane's one input, two outputs and four states stand in the whole model."""
+# Where each plane's own stand in the whole model: first the x plane's, and then the y plane's.
+INPUTS = [0], [1]
+OUTPUTS = [0, 2], [1, 3]
+STATES = [0, 1, 4, 5], [2, 3, 6, 7]
 
 
 def one_plane(model: control.StateSpace) -> control.StateSpace:
@@ -20,7 +22,7 @@ def one_plane(model: control.StateSpace) -> control.StateSpace:
     """
     if not isinstance(model, control.StateSpace) or (*model.B.shape, len(model.C)) != (8, 2, 4):
         raise arguments.refusal("model", model, "the rod's linear model, rod.linearize()")
-    inputs, outputs, states = (x for x, _ in PLACES.values())
+    inputs, outputs, states = INPUTS[0], OUTPUTS[0], STATES[0]
     return control.ss(
         model.A[np.ix_(states, states)],
         model.B[np.ix_(states, inputs)],
@@ -41,12 +43,14 @@ def both_planes(matrix: ArrayLike) -> Array:
            [0., 0., 1., 2., 0., 0., 3., 4.]])
     """
     half = np.atleast_2d(arguments.array("matrix", matrix))
-    if half.ndim != 2 or not set(half.shape) <= PLACES.keys():
+    by_size = {1: INPUTS, 2: OUTPUTS, 4: STATES}
+    if half.ndim != 2 or not set(half.shape) <= by_size.keys():
         raise ValueError(
             "matrix must have 1, 2 or 4 rows and columns, for one plane's input, outputs or "
             f"states, but has shape {half.shape}"
         )
     whole = np.zeros(2 * np.array(half.shape))
-    for rows, columns in zip(*(PLACES[size] for size in half.shape), strict=True):
-        whole[np.ix_(rows, columns)] = half
+    rows, columns = by_size[half.shape[0]], by_size[half.shape[1]]
+    for plane in 0, 1:
+        whole[np.ix_(rows[plane], columns[plane])] = half
     return whole

@@ -24,8 +24,12 @@ class Plant(ABC):
     """A system of the form state' = rates(state, force).
 
     A plant of your own needs the two lists of names and `rates`. The rest have defaults. Its
-    methods are given one state and one force, as arrays, and may use `math` and `if`. Those that
-    keep to arithmetic and NumPy, with `np.where` for `if`, are recorded and run ten times as fast.
+    methods are given one state and one force, as arrays, and may use `math` and `if`.
+
+    A method that keeps to arithmetic and NumPy, with `np.where` for `if`, runs ten times as fast,
+    because it can be *recorded*. The simulator calls it once with stand-ins for the numbers, notes
+    each operation, and then plays that list in compiled code. A stand-in has no value, so `if` and
+    `math.sin` cannot use it, and a method that has them is called in Python at every step.
 
     >>> import upright as up
     >>> class Puck(up.Plant):
@@ -46,7 +50,7 @@ class Plant(ABC):
     """(low, high) for some of the inputs. The simulator holds the control within them."""
 
     disturbance_caveat = ""
-    """If the inputs are not forces, so that a kick or a wind is refused: what to do instead."""
+    """Leave it empty to allow kicks and wind. Otherwise they raise an error with this advice."""
 
     @property
     @abstractmethod
@@ -63,7 +67,7 @@ class Plant(ABC):
         """The time derivative of the state."""
 
     def acting_force(self, state: Numbers, force: Numbers) -> Numbers:
-        """What a run records of the control, where `rates` has limits that vary with the state."""
+        """The control that really acts, if `rates` clips it. It is used only for `run.force`."""
         return force
 
     @property
@@ -72,7 +76,10 @@ class Plant(ABC):
         return self.state_names
 
     def linear_state(self, state: Numbers) -> Numbers:
-        """The same state in the linear model's coordinates, which is what a controller sees."""
+        """The same state in the coordinates of the linear model and the gains, exact at any tilt.
+
+        This is what a controller sees.
+        """
         return state
 
     def state(self, **named: float) -> Array:
@@ -100,7 +107,7 @@ class Plant(ABC):
         return self._state_space(A, B, np.ravel(self.linear_state(point)), u)
 
     def uprightness(self, state: Numbers) -> Any:
-        """The cosine of the tilt: the plant falls when this comes down to zero."""
+        """A number that comes down to zero as the plant falls, such as the cosine of its tilt."""
         return 1.0
 
     @property
@@ -128,7 +135,7 @@ class Plant(ABC):
         """What `animate` draws for a run. Without one, it plots each state and each input."""
         return None
 
-    # The rest is for the package's own plants.
+    # The rest of this file connects a plant to the simulator. A plant of your own needs none of it.
 
     _state_from_linear: Callable[[Array], Array] | None = None
     """The inverse of `linear_state`, if that is needed to linearize."""

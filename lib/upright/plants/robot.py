@@ -1,6 +1,10 @@
-"""A robot with locked knees, seen from the side: a foot, straight legs, and a body on a hip.
+"""A robot with straight knees, seen from the side: a foot, legs, and a body on a hip.
 
     m l² θ'' = m g l sin θ + τₐ − τₕ,        I (θ'' + φ'') = τₕ
+
+Those hold while the hip is free. By default it is `locked`, and the body turns with the legs:
+
+    (m l² + I) θ'' = m g l sin θ + τₐ
 
 The legs lean θ from upright and the body bends φ from the legs, both positive toward +x. All the
 mass is in the body, with its centre at the hip, so that the body is a flywheel. The ankle is on
@@ -21,6 +25,9 @@ from upright.plants.plant import Numbers, Plant
 
 STOP_RATE = 100.0
 """How fast the body would ring on the stiff, damped spring that ends the hip's travel, rad/s."""
+
+STOP_DAMPING = 0.25
+"""That spring's torque grows by this part for each rad/s at which it is pressed, s."""
 
 
 @dataclass(frozen=True)
@@ -104,10 +111,11 @@ class Robot(Plant):
         theta, omega, phi, phi_rate = state
         m, g, l, a = self.mass, self.gravity, self.height, self.foot / 2
         over = phi - np.clip(phi, -self.hip_travel, self.hip_travel)
-        stop = self.inertia * STOP_RATE**2 * (over + abs(over) * phi_rate / 4)
+        stop = self.inertia * STOP_RATE**2 * (over + abs(over) * phi_rate * STOP_DAMPING)
         hip = (np.clip(force[1], -self.hip_torque, self.hip_torque) - stop) * (not self.locked)
 
-        # N = idle − c τₐ, since the ankle's torque changes how fast the hip drops.
+        # The hip is at the height z = l cos θ, so N = m (g + z''). That is idle − c τₐ, where idle
+        # is N with no torque at the ankle. The foot stays flat while |τₐ| ≤ a N. Solve for τₐ.
         c = m * l * np.sin(theta) / self._swinging
         idle = m * (g - l * omega**2 * np.cos(theta)) - c * (m * g * l * np.sin(theta) - hip)
         most = a * np.maximum(idle, 0)

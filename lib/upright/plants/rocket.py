@@ -26,9 +26,10 @@ from upright.plants.plant import Numbers, Plant
 class Rocket(Plant):
     """The rocket. Its inputs are the throttle, from 0 to 1, and the gimbal angle δ.
 
-    The engine obeys them as far as its limits allow, and stops when the fuel is gone. The state
-    ends with two constants that a controller is not shown, the wind w and the offset e. A run ends
-    at touchdown, which is also its `fell_at`.
+    The engine obeys them as far as its limits allow, so with no controller it still burns at
+    `least_throttle`. It stops when the fuel is gone. The state ends with two constants that a
+    controller is not shown, the wind w and the offset e. A run ends at touchdown, which is also its
+    `fell_at`.
 
     >>> import upright as up
     >>> rocket = Rocket()
@@ -121,7 +122,7 @@ class Rocket(Plant):
         torque = T * (e * np.cos(delta) - d / 2 * np.sin(delta))
         torque = torque + D * self.drag_height * np.cos(theta)
         burn = -T / self.exhaust_speed
-        return vx, ax, vz, az, omega, torque / (m * d * d / 12), burn, 0 * w, 0 * e
+        return vx, ax, vz, az, omega, torque / (m * d * d / 12), burn, 0 * w, 0 * e  # two constants
 
     def linear_state(self, state: Numbers) -> Numbers:
         return state[:7]

@@ -3,6 +3,9 @@
 The attitude is the unit vector n along the rod, which, unlike spherical angles, has no
 singularity upright or hanging. The state is x, y, x', y', n, n'. The model holds the base to
 the plane, and lets the rod swing through it.
+
+A controller sees eight numbers in another order: x, x', y, y', α, α', β, β'. If the rod is tilted
+by θ toward the azimuth φ, then α = θ cos φ and β = θ sin φ are its leans toward x and y.
 """
 
 from collections.abc import Mapping
@@ -17,21 +20,31 @@ from upright.arguments import Array
 from upright.pictures.picture import Motion, Picture
 from upright.pictures.rod import rod_picture
 from upright.plants.linearization import Linearization
+from upright.plants.planes import both_planes
 from upright.plants.plant import Numbers, Plant, initial_state
 from upright.validation.states import require_attitude, set_by_name
 
 
 def rates(state: Numbers, force: Numbers, g: Any, m: Any, M: Any, d: Any) -> Numbers:
-    """The equations of motion. They are plain arithmetic, so SymPy's symbols may stand in."""
-    _, _, vx, vy, nx, ny, nz, wx, wy, wz = state
+    """The equations of motion, for gravity g, a rod of mass m and length d, and a base of mass M.
+
+    With the base at r = (x, y), l = d/2 and J = m d²/3, they are::
+
+        (M + m) r'' + m l (nx'', ny'') = (fx, fy)
+        J n'' + m l (x'', y'', g) = λ n
+
+    where λ keeps n a unit vector. They are plain arithmetic, so SymPy's symbols may stand in.
+    """
+    _, _, vx, vy, nx, ny, nz, wx, wy, wz = state  # w is n', and below a is n''
     fx, fy = force
     l, J = d / 2, m * d * d / 3
+    # Eliminating r'' leaves H in place of J, in the rows for nx and ny.
     share = m * l / (M + m)  # how far the base recoils for each unit that n moves sideways
     H = J - share * m * l  # the inertia against sideways motion of n, lessened by that recoil
 
     # What n'' would be if n were free to change its length ...
     ax, ay, az = -share * fx / H, -share * fy / H, -m * g * l / J
-    # ... and the push along the rod that keeps n·n'' = −|n'|², and so the length, as it is.
+    # ... and λ, the push along the rod that keeps n·n'' = −|n'|², and so the length, as it is.
     stretch = nx * ax + ny * ay + nz * az + wx * wx + wy * wy + wz * wz
     px, py, pz = 1 / H * nx, 1 / H * ny, 1 / J * nz  # what a unit of that push adds to n''
     push = -stretch / (nx * px + ny * py + nz * pz)
@@ -47,14 +60,18 @@ def coefficients(g: Any, m: Any, M: Any, d: Any) -> tuple[Any, Any, Any, Any]:
 
 
 def _state_from(linear: Array) -> Array:
-    """The state, from x, x', y, y', α, α', β, β'."""
+    """The state, from x, x', y, y', α, α', β, β'.
+
+    With a = (α, β) and θ = |a|, n = (a sin θ/θ, cos θ). Its derivative uses θθ' = a·a'.
+    """
     x, vx, y, vy = linear[:4]
-    lean, rate = linear[4::2], linear[5::2]
-    theta = np.sqrt(lean @ lean + 1e-100)
-    sinc, rising = np.sin(theta) / theta, lean @ rate
-    n = *sinc * lean, np.cos(theta)
-    sideways = sinc * rate + (np.cos(theta) - sinc) / theta**2 * rising * lean
-    return np.array([x, y, vx, vy, *n, *sideways, -sinc * rising])
+    a, a_rate = linear[4::2], linear[5::2]
+    theta = np.sqrt(a @ a + 1e-100)  # never quite zero, so that sin θ/θ is 1 there
+    sinc = np.sin(theta) / theta
+    sinc_rate = (np.cos(theta) - sinc) / theta**2 * (a @ a_rate)
+    nx, ny = sinc * a
+    wx, wy = sinc * a_rate + sinc_rate * a
+    return np.array([x, y, vx, vy, nx, ny, np.cos(theta), wx, wy, -sinc * (a @ a_rate)])
 
 
 @dataclass(frozen=True)
@@ -112,19 +129,21 @@ class Rod(Plant):
     ) -> Linearization:
         """The model with states x, x', y, y', α, α', β, β'. By default it is for small tilts."""
         if state is not None or force is not None or type(self).rates is not Rod.rates:
-            if initial_state(self, state)[6] < -0.999:
+            nz = initial_state(self, state)[6]
+            if nz < -0.999:
                 accepted = "clear of hanging, where α and β jump. A Pillar or a Mechanism can hang"
                 raise arguments.refusal("state", state, accepted)
             return super().linearize(state, force, moving=moving)
         C1, C2, D1, D2 = coefficients(self.gravity, self.mass, self.base_mass, self.length)
-        A, B = np.zeros((8, 8)), np.zeros((8, 2))
-        for axis in 0, 1:
-            x, v, alpha, omega = 2 * axis + np.array([0, 1, 4, 5])
-            A[x, v] = A[alpha, omega] = 1.0
-            A[[v, omega], alpha] = C1, D1
-            B[[v, omega], axis] = C2, D2
-            A[:, v] -= self.friction * B[:, axis]
-        return self._state_space(A, B, np.zeros(8), np.zeros(2))
+        b = self.friction  # which adds −b x' to the force
+        A = [  # for x, x', α and α'
+            [0, 1, 0, 0],
+            [0, -b * C2, C1, 0],
+            [0, 0, 0, 1],
+            [0, -b * D2, D1, 0],
+        ]
+        B = [[0], [C2], [0], [D2]]
+        return self._state_space(both_planes(A), both_planes(B), np.zeros(8), np.zeros(2))
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:
         force = force[0] - self.friction * state[2], force[1] - self.friction * state[3]

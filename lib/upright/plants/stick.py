@@ -2,6 +2,10 @@
 
 The state is the contact point c, its velocity, the unit vector n along the stick, and n'. That
 makes five degrees of freedom: the finger applies no torque, so the stick never starts to spin.
+
+    I n'' = −l (F − (n·F) n) − I |n'|² n,        c'' = F/m − (0, 0, g) − l n''
+
+F is the finger's force, l the distance to the balance point, and I the inertia about that point.
 """
 
 from dataclasses import dataclass, field, fields
@@ -45,6 +49,7 @@ class Stick(Plant):
     state_names = ("x", "y", "z", "x'", "y'", "z'", "nx", "ny", "nz", "nx'", "ny'", "nz'")
     input_names = ("Fx", "Fy", "Fz")
 
+    # This keeps `_given`. The physics begins at `state`.
     def __init__(
         self,
         length: float = length,
@@ -126,6 +131,7 @@ class Stick(Plant):
         # The part of the force across the stick turns it. Dividing by n·n stops any error in
         # the length of n from growing.
         turn = l / self.inertia
+        # `along` is the multiple of n in n''.
         along = turn * (nx * Fx + ny * Fy + nz * Fz) - (wx * wx + wy * wy + wz * wz)
         along = along / (nx * nx + ny * ny + nz * nz)
         ax, ay, az = along * nx - turn * Fx, along * ny - turn * Fy, along * nz - turn * Fz

@@ -32,6 +32,7 @@ class NonlinearSystem(Plant):
         return tuple(self.system.input_labels)
 
     def rates(self, state: Numbers, force: Numbers) -> Numbers:
+        # A plant may not depend on the time, so `NoTime` raises an error if it is used.
         return np.asarray(self.system.dynamics(NoTime(), state, force))
 
     def signals(self, state: Numbers, force: Numbers) -> dict[str, Any]:
@@ -40,7 +41,7 @@ class NonlinearSystem(Plant):
 
 
 class LinearSystem(NonlinearSystem):
-    """x' = Ax + Bu."""
+    """x' = Ax + Bu. As in python-control, it is a special case of a nonlinear system."""
 
     def __init__(self, system: control.StateSpace) -> None:
         super().__init__(system)
@@ -55,7 +56,7 @@ class LinearSystem(NonlinearSystem):
     def checked(self, start: object) -> Array:
         """A state of the linear model, or of the plant it came from."""
         size = arguments.array("start", start).size
-        if self.origin and size == len(self.origin.state_names) != len(self.state_names):
+        if self.origin and size != len(self.state_names) and size == len(self.origin.state_names):
             return np.array(self.origin.linear_state(self.origin.checked(start)))
         return super().checked(start)
 

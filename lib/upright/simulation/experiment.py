@@ -51,8 +51,8 @@ class Experiment:
         delay = arguments.number("delay", delay, at_least=0)
         if kicks or wind is not None:
             conditions.require_forces(plant.input_names, plant.disturbance_caveat)
-        # In one sampled run a controller can be called in order. So it may keep a memory of its
-        # own, and the wind and the target may read that. None of the three is then recorded.
+        # In one sampled run a controller is called once for each sample, so it may keep variables
+        # of its own. It is then not recorded, nor are the wind and target, which may read those.
         stateful = single_run and sample_time is not None and type(controller) is not Gain
 
         sensor = Sensor(plant, example, controller, noise, target, recorded=not stateful)
@@ -60,7 +60,7 @@ class Experiment:
         self._samples = math.ceil(duration / sample_time - 1e-9) if sample_time else 0
         self._noise = sensor.draw_noise(max(self._samples, 1))
         controller = controller.in_loop(plant, sample_time, sensor.target_at)
-        first_x = sensor.x(0.0, sensor.read(example, self._noise[0]))
+        first_x = sensor.controller_input(0.0, sensor.read(example, self._noise[0]))
         law = ControlLaw(controller, plant, first_x, stateful=stateful)
         wind_at = conditions.wind(wind, plant.input_names, recorded=not stateful)
         kind = SampledLoop if sample_time else ContinuousLoop
@@ -74,7 +74,9 @@ class Experiment:
         memories = np.empty((len(states), law.memory_size))
         if law.memory_size:
             for i, state in enumerate(states):
-                memories[i] = law.start(sensor.x(0.0, sensor.read(state, self._noise[0])))
+                memories[i] = law.start(
+                    sensor.controller_input(0.0, sensor.read(state, self._noise[0]))
+                )
         return self.loop.initial_values(states, memories)
 
     @contextmanager
@@ -107,7 +109,8 @@ class Experiment:
         times = breakpoints(edges(self._kicks), loop.delay, sampled=bool(self._sample_time))
         kicks = total_force(self._kicks, times, len(loop.no_control))
 
-        # What acts between samples. The engine takes shorter steps if any could hide a brief pulse.
+        # The functions that act between samples: those of the state alone, and those that are also
+        # given the time. The engine takes shorter steps if one could hide a brief pulse.
         of_state: list[Function | None] = [loop.plant_rates]
         of_time = [loop.wind, law.rates]
         if not self._sample_time:

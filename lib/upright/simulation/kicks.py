@@ -54,7 +54,7 @@ def random_kicks(force: float = 12.0, until: float = 15.0, *, seed: int = 0) -> 
     for second in range(int(until)):
         when, way, size = (hashed_uniform(seed, 3 * second + i) for i in range(3))
         angle, strength = 2 * math.pi * way, force * (1 + size) / 2
-        at = (100 * second + 20 + int(60 * when)) / 100
+        at = (100 * second + 20 + int(60 * when)) / 100  # 0.20 to 0.79 s into the second
         kicks.append(Kick(at, 0.1, (strength * math.cos(angle), strength * math.sin(angle))))
     return kicks
 
@@ -84,7 +84,7 @@ def total_force(kicks: list[Kick], breakpoints: Array, inputs: int) -> Array:
 
 
 def hashed_uniform(seed: int, index: int) -> float:
-    """A number in [0, 1), hashed from its arguments. The browser has no NumPy, but has this."""
+    """A number in [0, 1), hashed from its arguments. The browser's kicks.js has the same hash."""
     return _scramble(_scramble(seed + 1) + index) / 2**32
 
 

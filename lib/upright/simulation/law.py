@@ -13,10 +13,11 @@ from upright.validation.purity import LoggedCommand, start_has_side_effects
 
 
 class ControlLaw:
-    """`x` is the first measurement. `rates` and `update` are None if the controller has none.
+    """A controller's `command`, `rates` and `update`. The last two are None if it has none.
 
-    `stateful` says that the controller may keep a memory or a log of its own. Its `command` and
-    `update` are then not recorded, but called once for each sample. Otherwise it must be pure.
+    `x` is the first measurement. `stateful` says that the controller may keep Python variables of
+    its own. Its `command` and `update` are then not recorded, but called once for each sample.
+    Otherwise it must be pure: the same arguments must always give the same answer.
     """
 
     def __init__(self, controller: Controller, plant: Plant, x: Array, *, stateful: bool) -> None:
@@ -24,7 +25,7 @@ class ControlLaw:
         self.first_memory = self.start(x)
         self.memory_size = len(self.first_memory)
         self._logged = LoggedCommand(controller.command)
-        trusted = stateful or type(controller) is Gain
+        must_be_checked = not stateful and type(controller) is not Gain
         t, memory, u = 0.0, self.first_memory, np.zeros(len(plant.input_names))
 
         def function(name: str, method: Any, count: int, *example: Any) -> Function:
@@ -32,7 +33,7 @@ class ControlLaw:
             title = f"the controller's {name}"
             return Function(title, method, count, *example, timed=True, recorded=recorded)
 
-        command = controller.command if trusted else self._logged
+        command = self._logged if must_be_checked else controller.command
         self.command = function("command", command, len(u), t, x, memory)
         self.rates = self.update = None
         if uses(controller, "rates") and len(memory):

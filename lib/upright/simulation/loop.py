@@ -2,6 +2,8 @@
 
     measure → sample and hold → delay → limit → add disturbances
 
+A limit gives the same result before a delay as after it, and here it is applied before.
+
 Each method is a formula for one moment, `now`. The engine records these formulas, and integrates
 `rates`. It cannot record an `if` on the state, so they use `np.where`. They read:
 
@@ -53,7 +55,7 @@ class Loop(ABC):
 
     @abstractmethod
     def latest_command(self, now: Moment) -> Array:
-        """What the controller last asked for. It is limited here, which is the same as later."""
+        """What the controller last asked for, limited."""
 
     @abstractmethod
     def arriving_command(self, now: Moment, closed: Any) -> Array:
@@ -69,7 +71,7 @@ class Loop(ABC):
 
     def control(self, now: Moment) -> Array:
         has_arrived = now.forcing[-1]
-        closed = has_arrived * (1 - now.cut)
+        closed = has_arrived * (1 - now.cut)  # 1 from the first command until control is cut
         return np.where(closed, self.arriving_command(now, closed), self.no_control)
 
     def disturbance(self, now: Moment) -> Array:
@@ -84,7 +86,7 @@ class Loop(ABC):
         plant_rates = self.plant_rates(self.plant_state(now), self.force(now))
         if not self.law.rates:
             return plant_rates
-        x, u = self.sensor.x(now.time, self.reading(now)), self.latest_command(now)
+        x, u = self.sensor.controller_input(now.time, self.reading(now)), self.latest_command(now)
         running = 1 - now.cut
         memory_rates = self.law.rates(now.time, x, self.memory(now), u, when=running)
         return np.concatenate([plant_rates, np.where(running, memory_rates, 0.0)])
@@ -121,7 +123,7 @@ class ContinuousLoop(Loop):
 
     def _command(self, now: Moment, when: Any) -> Array:
         """A controller that is not recorded is called only `when` its command is wanted."""
-        x = self.sensor.x(now.time, self.reading(now))
+        x = self.sensor.controller_input(now.time, self.reading(now))
         return self.limited(self.law.command(now.time, x, self.memory(now), when=when))
 
 
@@ -132,11 +134,12 @@ class SampledLoop(Loop):
         """The new `now.state` and `now.held`, and then the command that is sent to the plant."""
         state, memory = self.plant_state(now), self.memory(now)
         reading = self.sensor.read(state, now.noise)
-        x = self.sensor.x(now.time, reading)
+        x = self.sensor.controller_input(now.time, reading)
         u = self.limited(self.law.command(now.time, x, memory))
         if self.law.update:
             memory = self.law.update(now.time, x, memory, u)
-        return np.concatenate([state, memory, reading, u, u])
+        held, sent = np.concatenate([reading, u]), u
+        return np.concatenate([state, memory, held, sent])
 
     def reading(self, now: Moment) -> Any:
         before_the_command = now.held[: -len(self.no_control)]

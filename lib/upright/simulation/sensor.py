@@ -1,4 +1,4 @@
-"""What the controller is told: the state, plus noise, in whole counts, less the target."""
+"""What the controller is told: the state, plus noise, rounded by the encoder, less the target."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -58,14 +58,14 @@ class Sensor:
         wanted = controller.measured_names
         others = [name for name in dict.fromkeys(wanted) if arguments.place(name, states) is None]
         self.names = [*states, *others]
-        self.measured = [arguments.places("measures", [name], self.names)[0] for name in wanted]
+        self.given = [arguments.places("measures", [name], self.names)[0] for name in wanted]
         """The places in a reading of what the controller is given. Empty if it is given all."""
         self.linear_state = None if controller.full_state else recorded_linear_state(plant, example)
         self.signals = _signals(plant, example, others) if others else None
 
         self.target, self._angles = None, []
         if target is not None:
-            self.target = conditions.target(target, self.names, self.measured, recorded=recorded)
+            self.target = conditions.target(target, self.names, self.given, recorded=recorded)
             warn_of_degrees(self.names, self.target(0.0))
             self._angles = [] if controller.full_state else plant._wrapped_angles(example)
 
@@ -85,7 +85,7 @@ class Sensor:
         return self._sd * np.random.default_rng(self._seed).normal(size=(samples, len(self._sd)))
 
     def read(self, state: Array, noise: Array | None = None) -> Array:
-        """The reading, with one row of noise added, and then rounded to whole counts."""
+        """The reading, with one row of noise added, and then rounded to the resolution."""
         reading = self.linear_state(state) if self.linear_state else state
         if self.signals:
             reading = np.concatenate([reading, self.signals(state)])
@@ -105,10 +105,10 @@ class Sensor:
             errors[i] = wrapped(errors[i])
         return errors
 
-    def x(self, t: float, reading: Array) -> Array:
+    def controller_input(self, t: float, reading: Array) -> Array:
         """What the controller is given: the errors in what it measures."""
         errors = self.errors(t, reading)
-        return errors[self.measured] if self.measured else errors
+        return errors[self.given] if self.given else errors
 
 
 def _signals(plant: Plant, example: Array, names: Sequence[str]) -> Function:

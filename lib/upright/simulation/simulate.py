@@ -51,7 +51,8 @@ def simulate(
             of its own needs a `sample_time`.
         start: The state at t = 0, or some of it by name: {"alpha": 0.2}. By default, at rest.
         kicks: Forces added to the control, each for its own short time.
-        force_limit: The greatest magnitude of the control. The plant's `input_bounds` hold too.
+        force_limit: The greatest length of the control's vector, such as (fx, fy). The plant's
+            `input_bounds` hold too.
         sample_time: The controller acts this often, and its command is held in between.
             By default it acts at every instant.
         delay: How late each command arrives. The control is zero until the first one does.
@@ -61,9 +62,10 @@ def simulate(
         noise: Added to each measurement, which it may also round. It needs a `sample_time`.
         target: Subtracted from each measurement: a state such as {"x": 1.0}, or a function of
             time that returns one. An angle that wraps goes to it the short way round.
-        step: The time between recorded rows. However long it is, the solver sees a gust of 5 ms,
-            and a bump that is crossed in 10 ms. In a run of over 1,000 s, both grow in proportion.
-            For anything briefer, shorten the step or use a `Kick`.
+        step: The time between rows of the result. The solver, Dormand and Prince's Runge–Kutta
+            method, chooses its own steps. It may miss a gust of wind that lasts under 5 ms, or a
+            bump in the plant's equations that is crossed in under 10 ms. In a run of over 1,000 s,
+            those times grow in proportion. For anything briefer, shorten `step` or use a `Kick`.
 
     >>> import upright as up
     >>> rod = up.Rod()
@@ -85,7 +87,9 @@ def simulate(
         if not level >= 0:
             raise ValueError(f"start must be short of the run's end, but is beyond its {name}")
 
-    # The events are lift-off, the fall, and each of the plant's ends.
+    # An event happens when its level, a function of the state, comes down to zero. Its action is to
+    # NOTE the time, CUT the control, or STOP the run. The events are lift-off, the fall, and each
+    # of the plant's ends. A plant that starts below horizontal has not fallen.
     fall = Event(_action_at_a_fall(cut_on_fall, stop_on_fall), from_start=False)
     events = [Event(Action.NOTE), fall, *(Event(Action.STOP) for _ in end_names)]
 
@@ -100,7 +104,8 @@ def simulate(
         return [now.time, state, force, loop.disturbance(now), loop.reading(now), loop.memory(now)]
 
     with experiment.solver(levels, events, row) as solver:
-        rows, times = solver.run(*loop.initial_values(state[None], loop.law.first_memory[None]))
+        starts, memories = np.array([state]), np.array([loop.law.first_memory])  # one of each
+        rows, times = solver.run(*loop.initial_values(starts, memories))
 
     widths = [1, len(state), len(u), len(u), len(loop.sensor.names)]
     time, states, force, disturbance, measured, memory = np.hsplit(rows, np.cumsum(widths))

@@ -1,7 +1,7 @@
 """Many starts at once: where does each end, and which does the controller save?"""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -74,6 +74,7 @@ def sweep(
     if arguments.number("duration", duration) > MAX_DURATION:
         raise arguments.refusal("duration", duration, f"at most {MAX_DURATION:,} s")
     states, kicks = _states(plant, starts), checked_kicks(kicks, plant)
+    # The largest start is the one most likely to have been given in degrees by mistake.
     sizes = np.abs(states).sum(axis=1)
     example = states[sizes.argmax()] if len(states) else initial_state(plant, None)
     warn_of_degrees(plant.state_names, example)
@@ -82,12 +83,16 @@ def sweep(
     if len(states) > 1 and experiment.loop.law.start_has_side_effects():
         options |= {"bounds": bounds, "stop_on_fall": stop_on_fall}
         singly = [sweep(plant, controller, [state], *conditions, **options) for state in states]
-        return Sweep(*map(np.concatenate, zip(*map(astuple, singly), strict=True)))
+        return Sweep(
+            np.concatenate([each.state for each in singly]),
+            np.concatenate([each.time for each in singly]),
+            np.concatenate([each.survived for each in singly]),
+        )
 
     # Every event stops the run: a fall unless that is ignored, an end, or leaving the bounds.
     _, fall_and_ends = end_levels(plant, example)
     margins = _margins(plant, example, bounds or {})
-    ignored = 0 if stop_on_fall else 1
+    ignored = 0 if stop_on_fall else 1  # how many levels to leave out; the first is the fall's
     events = [Event(Action.STOP)] * (fall_and_ends.count - ignored + margins.count)
 
     def levels(now: Moment) -> list[Any]:
