@@ -1,8 +1,6 @@
 /** When a figure draws, and in which colours. It rests when nothing changes or nobody can see it. */
 export class Surface {
   visible = false;
-  /** Remembered, since to ask for it after a slider's readout has changed costs a layout of the page. */
-  width = 0;
   /** @type {import("../types.js").Colors} */
   colors = {};
   /** Goes up when the size or the theme changes, and all must be drawn again. */
@@ -33,10 +31,7 @@ export class Surface {
       this.visible = entries[entries.length - 1].isIntersecting;
       this.wake();
     });
-    const size = new ResizeObserver(() => {
-      this.width = root.clientWidth;
-      restyle();
-    });
+    const size = new ResizeObserver(restyle);
     const theme = new MutationObserver(restyle);
     sight.observe(root);
     size.observe(root);
@@ -53,7 +48,8 @@ export class Surface {
   wake() {
     this.request ||= requestAnimationFrame((now) => {
       this.request = 0;
-      if (this.signal.aborted || !this.width) return;
+      // A hidden figure has no size to draw in. Measure it now: a ResizeObserver reports only after this frame.
+      if (this.signal.aborted || !this.root.clientWidth) return;
       this.attempt(() => {
         const wanted = this.painters.map((paint) => paint(now));
         if (this.visible && wanted.includes(true)) this.wake();
