@@ -59,4 +59,4 @@ def test_every_figure_works_in_both_directions(visit, tmp_path_factory):
         expect(report).to_have_text("1.62 inf 16 1")
 
         page.evaluate("Jupyter.notebook.kernel.restart()")
-        expect(plot.get_by_role("alert")).to_contain_text("Run its cell again")
+        expect(plot.get_by_role("alert")).to_contain_text("Run the notebook from the top")
