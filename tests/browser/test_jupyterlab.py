@@ -9,6 +9,7 @@ import sys
 import nbformat
 import numpy as np
 import pytest
+from nbformat.v4 import new_markdown_cell
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -116,6 +117,18 @@ PLAYER = "up.animate(up.simulate(up.Rod(), None, up.Rod().state(0.1), 1))"
 
 TALL = {"viewport": {"width": 1400, "height": 2800}, "reduced_motion": "reduce"}
 
+SANITIZE = "Sanitize HTML output"
+"""The export dialog's box. While it is ticked, nbconvert escapes the <p> tags of any notebook."""
+
+RUN_ALL = "Run → Run All Cells"
+
+
+def choose(page, path):
+    """Click through JupyterLab's menus."""
+    menu, item = path.split(" → ")
+    page.locator(".lm-MenuBar").get_by_text(menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
 
 def pixels(png):
     return np.array(Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
@@ -133,7 +146,7 @@ def shows(picture, figure):
 
 def test_a_working_day_and_the_morning_after(visit, jupyter):
     cells = [EXPLORER, LAB, PLAYER, "up.PillarGame()", "up.PillarSandbox()"]
-    notebook = Notebook(visit, jupyter, cells, **TALL)
+    notebook = Notebook(visit, jupyter, [*cells, new_markdown_cell("The *end*.")], **TALL)
     page, explorer = notebook.page, notebook.cells.first
     notebook.command("notebook:run-all-cells")
     expect(page.locator(".upright-live")).to_have_count(5, timeout=60_000)
@@ -143,13 +156,16 @@ def test_a_working_day_and_the_morning_after(visit, jupyter):
     notebook.slider("gravity, m/s²")[0].first.press("Home")
     notebook.slider("n")[0].press("End")
     page.evaluate("void jupyterapp.commands.execute('notebook:export-to-format', {format: 'html'})")
+    page.locator(".jp-Dialog").get_by_label(SANITIZE).uncheck()
     with page.expect_download(timeout=90_000) as export:
         page.locator(".jp-Dialog .jp-mod-accept").click()
     cell = {}
     exec(EXPLORER, cell)
     cell["figure"].set(n=4)
     as_set = cell["figure"], up.RodLab(length=2, force_limit=50, gravity=0, kick_force=12.0226)
-    exported = pictures(export.value.path().read_text(encoding="utf-8"))
+    html = export.value.path().read_text(encoding="utf-8")
+    assert "<p>The <em>end</em>.</p>" in html
+    exported = pictures(html)
     assert len(exported) == 5
     assert all(map(shows, exported, as_set))
     expect(page.locator(".upright-live")).to_have_count(5)
@@ -165,9 +181,9 @@ def test_a_working_day_and_the_morning_after(visit, jupyter):
     notebook.slider("n")[0].press("ArrowLeft")
     saved = "jupyterapp.shell.currentWidget.model.toJSON().cells[0].outputs[0].data['text/plain']"
     page.wait_for_function(f"{saved} == 'At n = 3: 3 wide'", polling=200)
-    expect(page.get_by_text("Run its cell again")).to_have_count(0)
+    expect(page.get_by_text(RUN_ALL)).to_have_count(0)
     notebook.on_panel("panel.sessionContext.restartKernel()")
-    expect(explorer.get_by_role("alert")).to_contain_text("Run its cell again")
+    expect(explorer.get_by_role("alert")).to_contain_text(RUN_ALL)
     expect(explorer.locator(".noUi-target")).to_have_attribute("disabled", re.compile(".*"))
     notebook.command("docmanager:save")
     notebook.on_panel("panel.sessionContext.shutdown()")
@@ -181,6 +197,88 @@ def test_a_working_day_and_the_morning_after(visit, jupyter):
     exported = pictures(subprocess.check_output(convert, encoding="utf-8"))
     assert len(exported) == 5
     assert all(map(shows, exported, as_set))
+
+
+def test_the_book_gives_the_step_that_an_export_needs():
+    assert SANITIZE in (run.ROOT / "book/using-this-book.ipynb").read_text(encoding="utf-8")
+
+
+DRAWING = """import matplotlib.pyplot as plt
+@up.explore(slope=[1, 2])
+def drawn(slope):
+    plt.plot([0, slope])
+drawn"""
+
+HIDE_AND_SHOW = """async () => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const figures = document.querySelectorAll(".upright-figure");
+    for (const style of ["display: none", "width: 0", "width: 3px", ""]) {
+        await frame();
+        await frame();
+        document.body.toggleAttribute("data-redraw");  // any attribute may be a theme's
+        for (const figure of figures) figure.style.cssText = style;
+    }
+}"""
+"""Takes each figure's size away just as it has asked for a frame."""
+
+
+def test_every_kind_of_figure_survives_a_new_theme_and_being_hidden(visit, jupyter):
+    pillars = ["up.PillarGame(autopilot=True)", "up.PillarSandbox()"]
+    cells = [EXPLORER, DRAWING, LAB, PLAYER, *pillars]
+    tall = TALL | {"viewport": {"width": 1400, "height": 4000}}
+    notebook = Notebook(visit, jupyter, cells, **tall)
+    page = notebook.page
+    notebook.command("notebook:run-all-cells")
+    expect(page.locator(".upright-live")).to_have_count(6, timeout=60_000)
+    canvases = page.locator(".upright-live canvas:not([aria-hidden])").all()
+    assert len(canvases) == 9
+
+    page.evaluate(HIDE_AND_SHOW)
+    notebook.command("notebook:hide-all-cell-outputs")
+    expect(page.locator(".upright-live:visible")).to_have_count(0)
+    notebook.command("notebook:show-all-cell-outputs")
+    notebook.command("launcher:create")
+    expect(page.locator(".upright-live:visible")).to_have_count(0)
+    notebook.command("application:close")
+    expect(page.locator(".upright-live:visible")).to_have_count(6)
+
+    change_theme = "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})"
+    for theme, dark in ("JupyterLab Dark", 6), ("JupyterLab Light", 0):
+        before = [picture(canvas) for canvas in canvases]
+        page.evaluate(change_theme, theme)
+        expect(page.locator(".upright-live.upright-dark")).to_have_count(dark)
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        for canvas, old in zip(canvases, before, strict=True):
+            wait_for_change(canvas, old)
+    page.locator(".upright-stage").click()
+    expect(page.locator(".upright-timer")).not_to_have_text("0.0 s")
+
+
+def test_run_all_keeps_the_rounds_of_chapter_16_and_mends_a_restart(visit, jupyter):
+    chapter = nbformat.read(run.ROOT / "book/4-pillar/16-pid-and-you.ipynb", as_version=4)
+    own = [c.source for c in chapter.cells if c.cell_type == "code" and "mine" in c.source]
+    cells = ["import upright as up\nfrom upright import game", *own[:2]]
+    notebook = Notebook(visit, jupyter, cells)
+    page, analysis = notebook.page, notebook.cells.last.locator(".jp-OutputArea")
+    choose(page, RUN_ALL)
+    expect(analysis).to_contain_text("No rounds yet", timeout=60_000)
+
+    page.locator(".upright-stage").click()
+    page.keyboard.down("ArrowRight")
+    expect(page.locator(".upright-live")).to_have_attribute("data-phase", "over")
+    page.keyboard.up("ArrowRight")
+    choose(page, RUN_ALL)
+    expect(analysis).to_contain_text("Play some more")
+    expect(page.locator(".upright-live")).to_have_attribute("data-phase", "ready")
+
+    # The figure's own cell would now raise a NameError. What the notice says must work.
+    notebook.on_panel("panel.sessionContext.restartKernel()")
+    notice = notebook.cells.get_by_role("alert")
+    expect(notice).to_contain_text(RUN_ALL)
+    choose(page, RUN_ALL)
+    expect(analysis).to_contain_text("No rounds yet", timeout=60_000)
+    expect(page.locator(".upright-live")).to_have_count(1)
+    expect(notice).to_have_count(0)
 
 
 def test_a_figure_keeps_only_the_keys_it_uses_and_says_when_its_kernel_is_gone(visit, jupyter):
@@ -212,7 +310,7 @@ def test_a_figure_keeps_only_the_keys_it_uses_and_says_when_its_kernel_is_gone(v
     expect(notebook.cells.nth(2).locator(".jp-InputPrompt")).to_have_text("[4]:")
 
     notebook.on_panel("panel.sessionContext.shutdown()")
-    expect(notebook.cells.first.get_by_role("alert")).to_contain_text("Run its cell again")
+    expect(notebook.cells.first.get_by_role("alert")).to_contain_text(RUN_ALL)
 
 
 def test_jupyterlab_starts_without_a_stack_trace(jupyter):

@@ -61,6 +61,16 @@ def test_the_game_keeps_the_rounds_that_the_browser_sends(tmp_path):
     assert [each.seed for each in figure.rounds] == [3, 4]
 
 
+def test_only_games_of_the_same_name_share_their_rounds(tmp_path):
+    game.SimulatedPlayer(600, 0, 0.3).play(3).save(tmp_path / "round.json")
+    for name in "Ada", None:
+        canvas = up.PillarGame(name=name).widget().children[0]
+        canvas.finished = (tmp_path / "round.json").read_text()
+    assert [each.seed for each in up.PillarGame("hard", name="Ada").rounds] == [3]
+    assert up.PillarGame(name="Grace").rounds == []
+    assert up.PillarGame().rounds == []
+
+
 def test_the_text_follows_the_sliders():
     figure = up.PillarGame(autopilot=True, kd=400)
     before = repr(figure)
@@ -82,6 +92,7 @@ def test_each_has_a_still_and_a_small_spec(make):
     [
         (lambda: up.PillarGame("impossible"), "level must be one of"),
         (lambda: up.PillarGame(seed=0.5), "seed"),
+        (lambda: up.PillarGame(name=["me"]), "name must be a text"),
         (lambda: up.PillarGame(kp=900), "this figure has none"),
         (lambda: up.PillarGame(autopilot=True, kp=-1), "kp must be between 0 and 3000"),
         (lambda: up.PillarSandbox(mass=1), "one of gravity, damping, length, impulse"),

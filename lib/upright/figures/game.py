@@ -21,6 +21,9 @@ SLIDERS = {
     "delay": Slider("delay, s", 0.0, 0.6, step=0.05, value=0.0),
 }
 
+_ROUNDS_BY_NAME: dict[str, list[str]] = {}
+"""The finished rounds of each named player, as the texts of their files."""
+
 
 class _GameCanvas(Canvas):
     finished = traitlets.Unicode().tag(sync=True)
@@ -34,18 +37,29 @@ class PillarGame(SliderFigure):
     later one that of the next number. With `autopilot`, a PID controller plays, and the other
     keywords are its sliders' first values: kp, ki, kd and delay.
 
+    Games with the same player's `name` share their `rounds` until the kernel restarts, so running
+    the cell again loses none. A game without a name starts with no rounds.
+
     >>> game = PillarGame(level="hard")
     >>> game.rounds
     []
     """
 
     def __init__(
-        self, level: str = "normal", seed: int = 0, autopilot: bool = False, **values: float
+        self,
+        level: str = "normal",
+        seed: int = 0,
+        autopilot: bool = False,
+        *,
+        name: str | None = None,
+        **values: float,
     ) -> None:
         super().__init__(SLIDERS if autopilot else {}, values)
         rules.pillar_of(level)
+        if not isinstance(name, str | None):
+            raise arguments.refusal("name", name, 'a text, such as "me"')
         self._level, self._seed, self._autopilot = level, arguments.seed(seed), bool(autopilot)
-        self._finished: list[str] = []
+        self._finished = [] if name is None else _ROUNDS_BY_NAME.setdefault(name, [])
 
     @property
     def rounds(self) -> list[record.Round]:
