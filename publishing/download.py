@@ -1,10 +1,12 @@
 """The site's one download: the notebooks, the package as a wheel, and run.py to install them."""
 
 import json
+import re
 import tempfile
 import zipfile
 from pathlib import Path
 
+import nbformat
 from hatchling.builders.wheel import WheelBuilder
 
 NAME = "upright-notebooks.zip"
@@ -29,6 +31,12 @@ ALONE = (
     "cell will install it. The package is not on PyPI, so do not install it by name."
 )
 
+SITE_LINKS = {
+    rf'<a href="[./]*{re.escape(NAME)}">(.*?)</a>': r"\1",
+    r"\[([^\]]+)\]\([\w./]*reference\.md[^)]*\)": r"\1 (on the book's site)",
+}
+"""Links to what only the site has, and the words that replace each in the download."""
+
 
 def introduce(notebook: Path) -> None:
     """Begin a chapter that is downloaded by itself with what to install."""
@@ -48,5 +56,20 @@ def write_download(root: Path, site: Path) -> None:
         archive.writestr("README.txt", INSTRUCTIONS)
         for path in [root / "LICENSE", root / "run.py", *sorted((root / "book").rglob("*"))]:
             hidden = any(part.startswith((".", "__")) for part in path.relative_to(root).parts)
-            if path.is_file() and not hidden and path.suffix not in (".toml", ".md"):
-                archive.write(path, path.relative_to(root))
+            if not path.is_file() or hidden or path.suffix in (".toml", ".md"):
+                continue
+            name = path.relative_to(root).as_posix()
+            if path.suffix == ".ipynb":
+                archive.writestr(name, _without_site_links(path))
+            else:
+                archive.write(path, name)
+
+
+def _without_site_links(path: Path) -> str:
+    """The text of a notebook's file, with SITE_LINKS replaced."""
+    notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            for link, words in SITE_LINKS.items():
+                cell.source = re.sub(link, words, cell.source)
+    return f"{nbformat.writes(notebook)}\n"

@@ -2,11 +2,16 @@ import os
 import subprocess
 import sys
 import zipfile
+from urllib.parse import unquote, urlsplit
 
+import nbformat
 import pytest
+from bs4 import BeautifulSoup
+from nbconvert.filters import markdown2html
 
 import run
-from publishing.download import NAME
+from publishing.download import NAME, write_download
+from publishing.markup import fragment
 
 USE = """
 import upright as up
@@ -18,30 +23,76 @@ assert trial.error(up.recover(trial.recording, trial.stick, trial.markers).force
 """
 
 
-@pytest.fixture
-def unpacked(built, tmp_path):
-    zipfile.ZipFile(built / NAME).extractall(tmp_path)
-    return tmp_path
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    site, folder = tmp_path_factory.mktemp("site"), tmp_path_factory.mktemp("unpacked")
+    write_download(run.ROOT, site)
+    zipfile.ZipFile(site / NAME).extractall(folder)
+    return folder.resolve()
 
 
-def test_the_download_has_every_notebook_and_no_homework(unpacked, built):
+def test_the_site_offers_the_download_and_no_homework(built):
+    assert "run.py" in zipfile.ZipFile(built / NAME).namelist()
+    assert f'<a href="../{NAME}">' in (built / "book/using-this-book.html").read_text("utf-8")
+    assert f'href="../{NAME}"' in (built / "book/welcome.html").read_text(encoding="utf-8")
+    assert not list(built.rglob("*homework*"))
+
+
+def test_the_download_has_every_notebook_and_no_homework(unpacked):
     def notebooks(root):
         found = (path.relative_to(root) for path in root.glob("book/**/*.ipynb"))
         return {path for path in found if ".ipynb_checkpoints" not in path.parts}
 
     assert notebooks(unpacked) == notebooks(run.ROOT)
     assert (unpacked / "run.py").read_bytes() == (run.ROOT / "run.py").read_bytes()
-    assert f'<a href="../{NAME}">' in (built / "book/using-this-book.html").read_text("utf-8")
     wheel, *others = (unpacked / "requirements.txt").read_text().splitlines()
     assert any(line.startswith("jupyterlab==") for line in others)
     assert not any(line.startswith(("-e", "pytest")) for line in others)
     assert not any("homework" in name for name in zipfile.ZipFile(unpacked / wheel).namelist())
-    assert not list(built.rglob("*homework*"))
-    assert f'href="../{NAME}"' in (built / "book/welcome.html").read_text(encoding="utf-8")
 
 
-def test_the_wheel_works_away_from_the_checkout(unpacked):
+def rendered(path):
+    """A file as HTML: a notebook's prose and rich outputs, or any other text read as Markdown."""
+    if path.suffix != ".ipynb":
+        return BeautifulSoup(markdown2html(path.read_text(encoding="utf-8")), "html.parser")
+    pieces = []
+    for cell in nbformat.read(path, as_version=4).cells:
+        if cell.cell_type == "markdown":
+            pieces.append(markdown2html(cell.source))
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            pieces += [data.get("text/html", ""), markdown2html(data.get("text/markdown", ""))]
+    return BeautifulSoup("".join(pieces), "html.parser")
+
+
+def anchors(page):
+    """What may follow the # in a link to this page."""
+    headings = page.select("h1, h2, h3, h4, h5, h6")
+    titles = {fragment(heading.text.removesuffix("¶")) for heading in headings}
+    return titles | {tag["id"] for tag in page.select("[id]")}
+
+
+def test_every_relative_link_leads_to_a_file_and_an_anchor_in_the_download(unpacked):
+    files = {path for path in unpacked.rglob("*") if path.is_file()}
+    pages = {path: rendered(path) for path in files if path.suffix not in (".whl", ".py")}
+    targets = {path: anchors(page) for path, page in pages.items()}
+    checked, dead = 0, []
+    for path, page in pages.items():
+        for tag in page.select("[href]:not(.anchor-link), [src]"):
+            link = urlsplit(tag.get("href") or tag["src"])
+            if link.scheme:
+                continue
+            checked += 1
+            target = (path.parent / unquote(link.path)).resolve() if link.path else path
+            anchor = unquote(link.fragment)
+            if target not in files or (anchor and anchor not in targets[target]):
+                dead.append(f"{path.name}: {link.geturl()}")
+    assert checked > 300
+    assert not dead
+
+
+def test_the_wheel_works_away_from_the_checkout(unpacked, tmp_path):
     (wheel,) = unpacked.glob("*.whl")
-    zipfile.ZipFile(wheel).extractall(unpacked / "site-here")
-    environment = os.environ | {"PYTHONPATH": str(unpacked / "site-here")}
-    subprocess.run([sys.executable, "-c", USE], cwd=unpacked, env=environment, check=True)
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site-here")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site-here")}
+    subprocess.run([sys.executable, "-c", USE], cwd=tmp_path, env=environment, check=True)
