@@ -5,11 +5,13 @@ it declares are linked, so one that it forgot is missing.
 """
 
 import re
+import shlex
 import subprocess
 import sys
 import sysconfig
 import tomllib
 import venv
+import zipfile
 from importlib.metadata import distribution, distributions, packages_distributions
 from pathlib import Path
 
@@ -21,24 +23,33 @@ from packaging.utils import canonicalize_name
 
 import run
 
-USE = """
+PROJECT = tomllib.loads((run.ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+README = (run.ROOT / "README.md").read_text(encoding="utf-8")
+
+CHECKS = """
 import sys
-from importlib.resources import files
 import numpy as np
 import upright as up
 
 assert up.__file__.startswith(sys.prefix), up.__file__
-rod = up.Rod()
-K = up.lqr(rod.linearize(), np.eye(8), np.eye(2)).K
 assert round(K[0, 4], 1) == -25.8  # as Beckman prints it
-assert up.simulate(rod, K, kicks=up.random_kicks()).fell_at is None
+assert run.fell_at is None
 lab = up.RodLab()
 assert "hosts/jupyter.js" in lab.widget().children[0]._esm
 assert lab.png().startswith(b"\\x89PNG")
-print(files("upright.recordings") / "simulated.csv")
 """
+"""Run after the README's Python, whose `K` and `run` it reads."""
 
-STICK = "--length 0.907 --mass 0.205 --radius 0.012 --marker lower=0.2 --marker upper=0.7"
+
+def readme_blocks(language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", README)
+
+
+def readme_commands():
+    """The words of each line, in the README's shell blocks that use the `upright` command."""
+    blocks = [block for block in readme_blocks("sh") if re.search(r"(?m)^upright ", block)]
+    lines = "".join(blocks).replace("\\\n", " ").splitlines()
+    return [shlex.split(line, comments=True) for line in lines if line.strip()]
 
 
 def needs(package, found):
@@ -50,9 +61,31 @@ def needs(package, found):
     return found
 
 
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    return next(WheelBuilder(str(run.ROOT)).build(directory=str(folder), versions=["standard"]))
+
+
+def test_the_wheel_holds_the_package_and_no_publishing_or_homework(wheel):
+    files = [Path(name) for name in zipfile.ZipFile(wheel).namelist()]
+    tops = {file.parts[0] for file in files}
+    assert tops == {"upright", f"upright-{PROJECT['version']}.dist-info"}
+    names = {part for file in files for part in file.with_suffix("").parts}
+    assert not names & {"publishing", "homework"}
+
+
+def test_the_floors_admit_colabs_versions():
+    pins = (run.ROOT / "tests/colab/requirements.txt").read_text(encoding="utf-8")
+    colab = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", pins))
+    shared = [need for need in map(Requirement, PROJECT["dependencies"]) if need.name in colab]
+    assert {"anywidget", "ipywidgets"} <= {need.name for need in shared}
+    for need in shared:
+        assert colab[need.name] in need.specifier, need
+
+
 def test_an_extra_declares_what_publishing_imports():
-    project = tomllib.loads((run.ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    lines = project["dependencies"] + project["optional-dependencies"]["publishing"]
+    lines = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["publishing"]
     declared = {Requirement(line).name for line in lines}
     files = (run.ROOT / "publishing").glob("*.py")
     source = "".join(path.read_text(encoding="utf-8") for path in files)
@@ -62,18 +95,16 @@ def test_an_extra_declares_what_publishing_imports():
         assert declared & set(map(canonicalize_name, homes[module])), module
 
 
-def test_it_designs_simulates_shows_the_lab_and_recovers_the_sample(tmp_path):
+def test_the_readmes_examples_run_from_the_installed_wheel(wheel, tmp_path):
     def call(program, *arguments):
         command = [scripts / program, *arguments]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
 
     home = tmp_path / "new environment"
     paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
     scripts, packages = Path(paths["scripts"]), Path(paths["purelib"])
     venv.create(home, with_pip=True, symlinks=True)
-    wheel = next(WheelBuilder(str(run.ROOT)).build(directory=str(tmp_path), versions=["standard"]))
     call("python", "-m", "pip", "install", "--no-index", "--no-deps", wheel)
 
     (ours,) = distributions(name="upright", path=[str(packages)])
@@ -83,9 +114,10 @@ def test_it_designs_simulates_shows_the_lab_and_recovers_the_sample(tmp_path):
                 (packages / top).symlink_to(package.locate_file(top))
     call("python", "-m", "pip", "check")
 
-    sample = call("python", "-c", USE).strip()
-    call("upright", "recover", sample, *STICK.split(), "--output", "f.csv", "--report", "r.html")
-    forces = np.genfromtxt(tmp_path / "f.csv", delimiter=",", names=True)
+    call("python", "-c", "".join(readme_blocks("python")) + CHECKS)
+    for command in readme_commands():
+        call(*command)
+    forces = np.genfromtxt(tmp_path / "forces.csv", delimiter=",", names=True)
     mean = np.linalg.norm([forces[name].mean() for name in ("Fx", "Fy", "Fz")])
     assert mean == pytest.approx(0.205 * 9.81, rel=0.01)  # the finger carries the weight
-    assert "<img" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "<img" in (tmp_path / "report.html").read_text(encoding="utf-8")
