@@ -121,6 +121,7 @@ SANITIZE = "Sanitize HTML output"
 """The export dialog's box. While it is ticked, nbconvert escapes the <p> tags of any notebook."""
 
 RUN_ALL = "Run → Run All Cells"
+RESTART_AND_RUN = "Kernel → Restart Kernel and Run All Cells"
 
 
 def choose(page, path):
@@ -181,9 +182,9 @@ def test_a_working_day_and_the_morning_after(visit, jupyter):
     notebook.slider("n")[0].press("ArrowLeft")
     saved = "jupyterapp.shell.currentWidget.model.toJSON().cells[0].outputs[0].data['text/plain']"
     page.wait_for_function(f"{saved} == 'At n = 3: 3 wide'", polling=200)
-    expect(page.get_by_text(RUN_ALL)).to_have_count(0)
+    expect(page.get_by_text(RESTART_AND_RUN)).to_have_count(0)
     notebook.on_panel("panel.sessionContext.restartKernel()")
-    expect(explorer.get_by_role("alert")).to_contain_text(RUN_ALL)
+    expect(explorer.get_by_role("alert")).to_contain_text(RESTART_AND_RUN)
     expect(explorer.locator(".noUi-target")).to_have_attribute("disabled", re.compile(".*"))
     notebook.command("docmanager:save")
     notebook.on_panel("panel.sessionContext.shutdown()")
@@ -274,8 +275,9 @@ def test_run_all_keeps_the_rounds_of_chapter_16_and_mends_a_restart(visit, jupyt
     # The figure's own cell would now raise a NameError. What the notice says must work.
     notebook.on_panel("panel.sessionContext.restartKernel()")
     notice = notebook.cells.get_by_role("alert")
-    expect(notice).to_contain_text(RUN_ALL)
-    choose(page, RUN_ALL)
+    expect(notice).to_contain_text(RESTART_AND_RUN)
+    choose(page, f"{RESTART_AND_RUN}…")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
     expect(analysis).to_contain_text("No rounds yet", timeout=60_000)
     expect(page.locator(".upright-live")).to_have_count(1)
     expect(notice).to_have_count(0)
@@ -310,7 +312,11 @@ def test_a_figure_keeps_only_the_keys_it_uses_and_says_when_its_kernel_is_gone(v
     expect(notebook.cells.nth(2).locator(".jp-InputPrompt")).to_have_text("[4]:")
 
     notebook.on_panel("panel.sessionContext.shutdown()")
-    expect(notebook.cells.first.get_by_role("alert")).to_contain_text(RUN_ALL)
+    expect(notebook.cells.first.get_by_role("alert")).to_contain_text(RESTART_AND_RUN)
+    choose(page, f"{RESTART_AND_RUN}…")
+    expect(notebook.cells.nth(2).locator(".jp-InputPrompt")).to_have_text("[3]:", timeout=60_000)
+    expect(page.locator(".upright-live")).to_have_count(3)
+    expect(notebook.cells.get_by_role("alert")).to_have_count(0)
 
 
 def test_jupyterlab_starts_without_a_stack_trace(jupyter):

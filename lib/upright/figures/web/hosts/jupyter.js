@@ -20,10 +20,10 @@ import { keepStill } from "./saving.js";
  *   kernel?: {statusChanged?: Signal, disposed?: Signal}}} widget_manager  the last two in JupyterLab
  */
 
-/** The figure's own cell is not enough, since a new kernel has none of the names that it uses. */
+/** In a new kernel the figure's own cell raises a NameError. With no kernel, plain Run All stops after one cell. */
 const ORPHANED =
   "The kernel has stopped or restarted, and Python no longer follows this figure. " +
-  "Run the notebook from the top: in JupyterLab, choose Run → Run All Cells.";
+  "Run the notebook from the top: in JupyterLab, choose Kernel → Restart Kernel and Run All Cells.";
 
 /** None, if the cell has been run again so soon that they are closed already.
  * @param {Model} model @returns {Promise<Record<string, Model> | null>} */
