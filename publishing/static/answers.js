@@ -11,21 +11,21 @@ const KEY = "upright-answer-";
  * @param {(Node | string)[]} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-function make(tag, properties, ...children) {
-  const element = document.createElement(tag);
-  Object.assign(element, properties);
-  element.append(...children);
-  return element;
+function element(tag, properties, ...children) {
+  const node = document.createElement(tag);
+  Object.assign(node, properties);
+  node.append(...children);
+  return node;
 }
 
-let keeps = true;
+let storageWorks = true;
 
 /** A browser may refuse storage, and the boxes work without it. @template T @param {(storage: Storage) => T} use */
-function stored(use) {
+function withStorage(use) {
   try {
     return use(localStorage);
   } catch {
-    keeps = false;
+    storageWorks = false;
   }
 }
 
@@ -33,13 +33,13 @@ function stored(use) {
 function control(field, index) {
   const name = `${index}`;
   if ("options" in field) {
-    const options = field.options.map(([value]) => make("label", {}, make("input", { type: "radio", name, value }), value));
-    return make("fieldset", {}, make("legend", {}, field.name || "answer"), ...options);
+    const options = field.options.map(([value]) => element("label", {}, element("input", { type: "radio", name, value }), value));
+    return element("fieldset", {}, element("legend", {}, field.name || "answer"), ...options);
   }
   const label = field.name || field.what.replace(/^(an?|the) /, "") || "answer";
   // The whole keyboard, since a phone's decimal keypad has no minus.
-  const input = make("input", { type: "text", name, autocomplete: "off", autocapitalize: "off", spellcheck: false, enterKeyHint: "go" });
-  return make("label", {}, field.unit ? `${label}, ${field.unit}` : label, input);
+  const input = element("input", { type: "text", name, autocomplete: "off", autocapitalize: "off", spellcheck: false, enterKeyHint: "go" });
+  return element("label", {}, field.unit ? `${label}, ${field.unit}` : label, input);
 }
 
 /** @param {HTMLFormElement} form */
@@ -47,32 +47,32 @@ function mount(form) {
   /** @type {import("./judging.js").Field[]} */
   const fields = JSON.parse(form.dataset.fields ?? "");
   const key = KEY + form.dataset.exercise;
-  const said = make("p", {});
-  said.setAttribute("role", "status");
+  const status = element("p", {});
+  status.setAttribute("role", "status");
   form.setAttribute("aria-label", `Your answer to Exercise ${form.dataset.exercise}`);
-  form.append(...fields.map(control), make("button", { type: "submit" }, "Check"), said);
+  form.append(...fields.map(control), element("button", { type: "submit" }, "Check"), status);
   const inputs = fields.map((_, i) => /** @type {HTMLInputElement | RadioNodeList} */ (form.elements.namedItem(`${i}`)));
 
   /** @param {string} words */
-  function say(words) {
-    said.textContent = words;
+  function setStatus(words) {
+    status.textContent = words;
     form.classList.toggle("upright-right", words === "Correct.");
-    tally();
+    updateProgress();
   }
-  const judge = () => say(verdict(fields, inputs.map((input) => input.value)));
+  const judge = () => setStatus(verdict(fields, inputs.map((input) => input.value)));
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    stored((storage) => storage.setItem(key, inputs.map((input) => input.value).join("\n")));
+    withStorage((storage) => storage.setItem(key, inputs.map((input) => input.value).join("\n")));
     judge();
   });
-  form.addEventListener("input", () => say(""));
+  form.addEventListener("input", () => setStatus(""));
   form.addEventListener("reset", () => {
-    stored((storage) => storage.removeItem(key));
-    say("");
+    withStorage((storage) => storage.removeItem(key));
+    setStatus("");
   });
 
-  const earlier = stored((storage) => storage.getItem(key))?.split("\n");
+  const earlier = withStorage((storage) => storage.getItem(key))?.split("\n");
   if (earlier?.length === inputs.length) {
     inputs.forEach((input, i) => (input.value = earlier[i]));
     judge();
@@ -82,14 +82,14 @@ function mount(form) {
   for (const call of form.parentElement?.querySelectorAll(":scope > p code") ?? []) {
     if (!call.textContent?.startsWith("up.check(")) continue;
     call.classList.add("upright-call");
-    call.after(make("span", { className: "upright-pointer" }, "the box below"));
+    call.after(element("span", { className: "upright-pointer" }, "the box below"));
   }
   form.hidden = false;
 }
 
-function tally() {
+function updateProgress() {
   const right = forms.filter((form) => form.classList.contains("upright-right")).length;
-  const where = keeps ? "Your answers are kept in this browser, and sent nowhere." : "This browser will not keep your answers.";
+  const where = storageWorks ? "Your answers are kept in this browser, and sent nowhere." : "This browser will not keep your answers.";
   count.textContent = `Answered correctly on this page: ${right} of ${forms.length}. ${where}`;
 }
 
@@ -99,17 +99,17 @@ function clearPage() {
 
 function clearBook() {
   if (!confirm("Clear your answers in every chapter?")) return;
-  stored((storage) => Object.keys(storage).forEach((key) => key.startsWith(KEY) && storage.removeItem(key)));
+  withStorage((storage) => Object.keys(storage).forEach((key) => key.startsWith(KEY) && storage.removeItem(key)));
   clearPage();
 }
 
 const forms = [...document.forms].filter((form) => form.dataset.exercise);
-const count = make("p", {});
+const count = element("p", {});
 if (forms.length) {
   forms.forEach(mount);
-  tally();
-  const page = make("button", { type: "button", onclick: clearPage }, "Clear this page");
-  const book = make("button", { type: "button", onclick: clearBook }, "Clear every chapter");
+  updateProgress();
+  const page = element("button", { type: "button", onclick: clearPage }, "Clear this page");
+  const book = element("button", { type: "button", onclick: clearBook }, "Clear every chapter");
   const first = forms[0].closest("section")?.parentElement?.querySelector("section");
-  first?.before(make("div", { className: "upright-progress" }, count, page, book));
+  first?.before(element("div", { className: "upright-progress" }, count, page, book));
 }

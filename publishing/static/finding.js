@@ -1,21 +1,21 @@
-/** Search's excerpts are prose and lead to the match, and the drawers keep the reader's place. */
+/** Takes search excerpts from the prose, scrolls a result to its match, and restores focus and scroll in the theme's dialogs. */
 /* global Search, SphinxHighlight */
 
 const NOT_PROSE = `script, style, button, form, summary, .headerlink, .cell_input, .cell_output pre,
   .upright-solution, .upright-needs, .upright-print`;
 
 /** @param {string} html */
-const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
+const parseHtml = (html) => new DOMParser().parseFromString(html, "text/html");
 
 /** A short formula in plain letters, and dots for any other. @param {string} tex */
-function spoken(tex) {
+function texToText(tex) {
   const plain = tex
     .trim()
     .slice(2, -2)
     .replace(/\\(?:math\w+|text|boldsymbol|operatorname)\s*(?:\{([^{}]*)\})?|\\[,;!]|\\(?=sin|cos|tan)/g, "$1")
     // Most of TeX's symbols have the same name in HTML.
     .replace(/\\(?!d?dot)([a-zA-Z]+)/g, (command, name) => {
-      const symbol = parsed(`&${name};`).body.textContent;
+      const symbol = parseHtml(`&${name};`).body.textContent;
       return symbol?.length === 1 ? symbol : command;
     })
     .replace(/\\(d?)dot\s*\{?(\p{L})\}?/gu, (_, twice, letter) => letter + (twice ? "\u0308" : "\u0307"))
@@ -24,19 +24,19 @@ function spoken(tex) {
 }
 
 /** @param {string} html @param {string} [anchor] */
-function prose(html, anchor = "") {
-  const page = parsed(html);
+function excerptText(html, anchor = "") {
+  const page = parseHtml(html);
   const part = page.getElementById(anchor.slice(1)) ?? page.querySelector("article");
   part?.querySelector("h1, h2, h3, h4")?.remove(); // the result has it as its title
   for (const other of page.querySelectorAll(NOT_PROSE)) other.remove();
   for (const formula of page.querySelectorAll(".math")) {
-    formula.textContent = formula.matches("span") ? spoken(formula.textContent ?? "") : " … ";
+    formula.textContent = formula.matches("span") ? texToText(formula.textContent ?? "") : " … ";
   }
   return part?.textContent?.replace(/\s+/g, " ").trim() ?? "";
 }
 
 // @ts-expect-error Sphinx defines it.
-if (typeof Search !== "undefined") Search.htmlToText = prose;
+if (typeof Search !== "undefined") Search.htmlToText = excerptText;
 
 // Left to the theme, a result opens at the top of its page, with nothing marked.
 addEventListener("load", async () => {

@@ -10,7 +10,7 @@ function fit(display) {
 }
 
 /** Whatever scrolls sideways must be in reach of the keyboard. @param {HTMLElement} block */
-function reach(block) {
+function makeFocusable(block) {
   if (block.scrollWidth > block.clientWidth) block.tabIndex = 0;
 }
 
@@ -20,12 +20,12 @@ const displays = document.querySelectorAll("div.math");
 const blocks = document.querySelectorAll("article :is(div.math, pre, .cell_output, .output, .pst-scrollable-table-container)");
 function fitAll() {
   displays.forEach(fit);
-  blocks.forEach(reach);
+  blocks.forEach(makeFocusable);
 }
 
 addEventListener("load", () => Promise.resolve(/** @type {any} */ (window).MathJax?.startup?.promise).then(fitAll));
 addEventListener("resize", fitAll);
 document.addEventListener("toggle", fitAll, { capture: true });
 
-// Their own words name these better than the label that they are given.
+// A summary's own text is a better accessible name than the aria-label that the build gives it.
 for (const fold of document.querySelectorAll("article summary[aria-label]")) fold.removeAttribute("aria-label");

@@ -11,7 +11,7 @@ import { read } from "./typed.js";
 const UNANSWERED = "no answer was given";
 
 /** As Python's format "g" has it, which rounds a tie to the even digit. @param {number} x @param {number} digits */
-function shown(x, digits) {
+function formatG(x, digits) {
   const tie = new RegExp(String.raw`^(-?\d\.\d{${digits - 2}}[02468])50*(e.*)`).exec(x.toExponential(40));
   const [mantissa, exponent] = (tie ? tie[1] + tie[2] : x.toExponential(digits - 1)).split("e");
   if (Number(exponent) >= -4 && Number(exponent) < digits) return `${Number(`${mantissa}e${exponent}`)}`;
@@ -23,8 +23,8 @@ function numberFault({ value, unit, within, what, hints }, given) {
   const near = (/** @type {number} */ other, share = within) =>
     Math.abs(given - other) <= Math.max(share * Math.abs(given), share * Math.abs(other), 1e-12);
   if (near(value)) return null;
-  const size = `${what && `${what} of `}${shown(given, 4)} ${unit}`.trim();
-  const closeness = near(value, 5 * within) ? `, and must be right to ${shown(100 * within, 6)}%` : "";
+  const size = `${what && `${what} of `}${formatG(given, 4)} ${unit}`.trim();
+  const closeness = near(value, 5 * within) ? `, and must be right to ${formatG(100 * within, 6)}%` : "";
   return hints.find(([slip]) => near(slip))?.[1] ?? `${size} is too ${given > value ? "high" : "low"}${closeness}`;
 }
 

@@ -22,10 +22,10 @@ const SPELLINGS = [
 ];
 
 /** One spelling for each unit. @param {string} unit */
-const spelled = (unit) => SPELLINGS.reduce((text, [from, to]) => text.replace(from, to), unit.normalize("NFKC").toLowerCase());
+const normalizeUnit = (unit) => SPELLINGS.reduce((text, [from, to]) => text.replace(from, to), unit.normalize("NFKC").toLowerCase());
 
 /** Plain signs and digits, with a space only where it parts two numbers. @param {string} text */
-function tidied(text) {
+function normalizeNumber(text) {
   return text
     .replace(/[⁺⁻⁰¹²³⁴-⁹]+/g, "^$&")
     .replace(/[¼-¾⅐-⅞]/g, " $&")
@@ -49,19 +49,19 @@ function tidied(text) {
  */
 export function read(text, unit) {
   const unreadable = `one number is wanted, such as -0.25, 1/4 or 2.5e-3, but this is “${text.trim().slice(0, 30)}”`;
-  const match = text.length <= 100 && NUMBER.exec(tidied(text));
+  const match = text.length <= 100 && NUMBER.exec(normalizeNumber(text));
   if (!match) return unreadable;
-  const [, sign, alone, digits = "1", short, long, below = "1", rest] = match;
+  const [, sign, alone, digits = "1", short, long, denominator = "1", rest] = match;
   const percent = !unit && rest === "%";
-  if (rest && !percent && !(unit && spelled(rest) === spelled(unit))) {
+  if (rest && !percent && !(unit && normalizeUnit(rest) === normalizeUnit(unit))) {
     if (!/^ ?[\p{L}°%]\D*\d?$/u.test(rest)) return unreadable;
     return `the answer is wanted ${unit ? `in ${unit}` : "as a plain number"}, but this ends in “${rest.trim()}”`;
   }
-  const doubtful = [digits, below].find((each) => /^[-+]?[1-9]\d{0,2},\d{3}$/.test(each));
-  if (doubtful) {
-    return `“${doubtful}” could be ${doubtful.replace(",", ".")} or ${doubtful.replace(",", "")}, so write the one that you mean`;
+  const ambiguous = [digits, denominator].find((each) => /^[-+]?[1-9]\d{0,2},\d{3}$/.test(each));
+  if (ambiguous) {
+    return `“${ambiguous}” could be ${ambiguous.replace(",", ".")} or ${ambiguous.replace(",", "")}, so write the one that you mean`;
   }
-  const above = Number(`${sign}${digits.replace(",", ".")}e${alone ?? short ?? long ?? 0}`);
-  const value = above / Number(below.replace(",", ".")) / (percent ? 100 : 1);
+  const numerator = Number(`${sign}${digits.replace(",", ".")}e${alone ?? short ?? long ?? 0}`);
+  const value = numerator / Number(denominator.replace(",", ".")) / (percent ? 100 : 1);
   return Number.isFinite(value) ? value : unreadable;
 }

@@ -1,18 +1,18 @@
 /** Draws a flat, side-on scene at one instant: the ground, links, rigid bodies, forces and torques. */
 
 import { round125 } from "./axes.js";
-import { blank, fill, format, stroke, write } from "./canvas.js";
-import { reader } from "./rows.js";
+import { clearedContext, fill, format, stroke, write } from "./canvas.js";
+import { interpolator } from "./interpolate.js";
 
 /**
  * A line along these points, with a head at the last.
- * @param {CanvasRenderingContext2D} pen @param {number[][]} path @param {string} color @param {number} width
+ * @param {CanvasRenderingContext2D} ctx @param {number[][]} path @param {string} color @param {number} width
  */
-export function arrow(pen, path, color, width) {
+export function arrow(ctx, path, color, width) {
   const [[x0, y0], [x, y]] = path.slice(-2), length = Math.hypot(x - x0, y - y0) || 1;
   const dx = (1.7 * width * (x - x0)) / length, dy = (1.7 * width * (y - y0)) / length;
-  stroke(pen, path, color, width);
-  fill(pen, [[x + 2 * dx, y + 2 * dy], [x - dy, y + dx], [x + dy, y - dx]], color);
+  stroke(ctx, path, color, width);
+  fill(ctx, [[x + 2 * dx, y + 2 * dy], [x - dy, y + dx], [x + dy, y - dx]], color);
 }
 
 /**
@@ -33,46 +33,46 @@ export function arc([x, y], radius, from, to) {
  * @param {import("../types.js").Colors} colors
  */
 export function drawFlat(canvas, scene, columns, time, strong, colors) {
-  const { pen, width, height } = blank(canvas);
+  const { ctx, width, height } = clearedContext(canvas);
   const [left, right, bottom, top] = scene.window ?? [-1, 1, -1, 1];
   const zoom = Math.min(width / (right - left), height / (top - bottom));
   const size = zoom * Math.min(right - left, top - bottom);
   /** @param {number[]} point */
   const seen = ([x, z]) => [width / 2 + zoom * (x - (left + right) / 2), height / 2 - zoom * (z - (bottom + top) / 2)];
-  pen.lineCap = "round";
+  ctx.lineCap = "round";
 
   const [home, ground] = seen([0, 0]);
-  fill(pen, [[0, ground], [width, ground], [width, height], [0, height]], colors.guide, 0.12);
-  stroke(pen, [[0, ground], [width, ground]], colors.guide, 1);
+  fill(ctx, [[0, ground], [width, ground], [width, height], [0, height]], colors.guide, 0.12);
+  stroke(ctx, [[0, ground], [width, ground]], colors.guide, 1);
   if (!scene.bodies.some((body) => body.label)) {
     const spacing = round125(28 / zoom), gap = spacing * zoom;
-    for (let x = home % gap; x < width; x += gap) stroke(pen, [[x, ground], [x, ground + 5]], colors.guide, 1);
-    write(pen, `marks ${format(spacing)} m apart`, 6, height - 10, colors.guide);
+    for (let x = home % gap; x < width; x += gap) stroke(ctx, [[x, ground], [x, ground + 5]], colors.guide, 1);
+    write(ctx, `marks ${format(spacing)} m apart`, 6, height - 10, colors.guide);
   }
 
   for (const link of scene.shapes.filter(({ kind }) => kind === "link")) {
-    const read = reader(columns, link.clock, time), at = link.at.map(read);
+    const read = interpolator(columns, link.clock, time), at = link.at.map(read);
     const tip = link.along.map((name, i) => at[i] + link.length * read(name));
-    stroke(pen, [seen(at), seen(tip)], colors.angle, Math.max(3, (zoom * link.length) / 28));
+    stroke(ctx, [seen(at), seen(tip)], colors.angle, Math.max(3, (zoom * link.length) / 28));
   }
 
   for (const body of scene.bodies) {
-    const read = reader(columns, body.clock, time), [x, z] = body.at.map(read);
+    const read = interpolator(columns, body.clock, time), [x, z] = body.at.map(read);
     const lean = (read(body.lean) * Math.PI) / 180, cos = Math.cos(lean), sin = Math.sin(lean);
-    fill(pen, body.outline.map(([a, b]) => seen([x + a * cos + b * sin, z - a * sin + b * cos])), colors[body.color]);
+    fill(ctx, body.outline.map(([a, b]) => seen([x + a * cos + b * sin, z - a * sin + b * cos])), colors[body.color]);
     const [across, down] = seen([x, z]);
     const lines = width < 480 ? body.label.split(" ") : [body.label];
-    lines.forEach((line, i) => write(pen, line, across, down + 16 + 13 * i, colors.ink, "center"));
+    lines.forEach((line, i) => write(ctx, line, across, down + 16 + 13 * i, colors.ink, "center"));
   }
 
   for (const shape of scene.shapes.filter(({ kind }) => kind !== "link")) {
-    const read = reader(columns, shape.clock, time), at = seen([read(shape.at[0]), read(shape.at[1])]);
+    const read = interpolator(columns, shape.clock, time), at = seen([read(shape.at[0]), read(shape.at[1])]);
     const push = shape.along.map((name) => read(name) / strong), amount = Math.hypot(...push);
     if (!(amount > 0.02)) continue;
     const [a, b] = push.map((part) => part * Math.min(1, 1.3 / amount)), control = shape.kind === "control";
     const path =
       push.length === 1 ? arc(at, size * (control ? 0.2 : 0.3), 0, a) : [at, [at[0] + 0.3 * size * a, at[1] - 0.3 * size * b]];
-    arrow(pen, path, control ? colors.force : colors.disturbance, 3);
+    arrow(ctx, path, control ? colors.force : colors.disturbance, 3);
   }
-  write(pen, scene.title, 6, 12, colors.ink);
+  write(ctx, scene.title, 6, 12, colors.ink);
 }

@@ -4,7 +4,7 @@
  * @typedef {import("../types.js").Numbers} Numbers
  * @typedef {import("../types.js").Mark & {x: Numbers, y: Numbers}} Filled
  * @typedef {{x: (value: number) => number, y: (value: number) => number}} Scales
- * @typedef {(pen: CanvasRenderingContext2D, mark: Filled, to: Scales) => void} Painter
+ * @typedef {(ctx: CanvasRenderingContext2D, mark: Filled, to: Scales) => void} Painter
  */
 
 import { DASHES } from "./canvas.js";
@@ -17,14 +17,14 @@ function placed({ x, y }, to) {
   return Array.from(x).flatMap((across, i) => (across === null || y[i] === null ? [] : [[to.x(across), to.y(y[i])]]));
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Filled} mark @param {number} width */
-function trace(pen, { style = "solid", pale }, width) {
-  pen.globalAlpha = pale ? 0.55 : 1;
-  pen.lineWidth = width;
-  pen.lineJoin = "bevel";
-  pen.lineCap = style === "dotted" ? "round" : "butt";
-  pen.setLineDash(DASHES[style]);
-  pen.stroke();
+/** @param {CanvasRenderingContext2D} ctx @param {Filled} mark @param {number} width */
+function trace(ctx, { style = "solid", pale }, width) {
+  ctx.globalAlpha = pale ? 0.55 : 1;
+  ctx.lineWidth = width;
+  ctx.lineJoin = "bevel";
+  ctx.lineCap = style === "dotted" ? "round" : "butt";
+  ctx.setLineDash(DASHES[style]);
+  ctx.stroke();
 }
 
 /** Where the cells around these centres begin and end. @param {Numbers} centres */
@@ -36,94 +36,94 @@ function edges(centres) {
 
 /** @type {Record<string, Painter>} */
 const PAINTERS = {
-  Line(pen, mark, to) {
-    const { x, y } = mark, path = new ThinnedPath(pen);
+  Line(ctx, mark, to) {
+    const { x, y } = mark, path = new ThinnedPath(ctx);
     for (let i = 0; i < x.length; i++) {
       const across = x[i], up = y[i];
       if (across === null || up === null) path.end();
       else path.add(to.x(across), to.y(up));
     }
     path.end();
-    trace(pen, mark, 1.5);
+    trace(ctx, mark, 1.5);
   },
 
-  Points(pen, mark, to) {
+  Points(ctx, mark, to) {
     const r = (mark.size ?? 8) / 2;
     for (const [x, y] of placed(mark, to)) {
       for (const slope of mark.marker === "cross" ? [r, -r] : []) {
-        pen.moveTo(x - r, y - slope);
-        pen.lineTo(x + r, y + slope);
+        ctx.moveTo(x - r, y - slope);
+        ctx.lineTo(x + r, y + slope);
       }
-      pen.moveTo(x + r, y);
-      if (mark.marker !== "cross") pen.arc(x, y, r, 0, 2 * Math.PI);
+      ctx.moveTo(x + r, y);
+      if (mark.marker !== "cross") ctx.arc(x, y, r, 0, 2 * Math.PI);
     }
-    if (mark.marker === "dot") pen.fill();
-    else trace(pen, mark, 1.8);
+    if (mark.marker === "dot") ctx.fill();
+    else trace(ctx, mark, 1.8);
   },
 
-  Region(pen, mark, to) {
-    for (const [x, y] of placed(mark, to)) pen.lineTo(x, y);
-    pen.globalAlpha = SHADE;
-    pen.fill();
+  Region(ctx, mark, to) {
+    for (const [x, y] of placed(mark, to)) ctx.lineTo(x, y);
+    ctx.globalAlpha = SHADE;
+    ctx.fill();
   },
 
-  Rule(pen, mark, to) {
-    const { width, height } = pen.canvas;
+  Rule(ctx, mark, to) {
+    const { width, height } = ctx.canvas;
     for (const at of Array.from(mark.x).filter((value) => value !== null)) {
-      pen.moveTo(to.x(at), 0);
-      pen.lineTo(to.x(at), 4 * height);
+      ctx.moveTo(to.x(at), 0);
+      ctx.lineTo(to.x(at), 4 * height);
     }
     for (const at of Array.from(mark.y).filter((value) => value !== null)) {
-      pen.moveTo(0, to.y(at));
-      pen.lineTo(4 * width, to.y(at));
+      ctx.moveTo(0, to.y(at));
+      ctx.lineTo(4 * width, to.y(at));
     }
-    trace(pen, mark, 1.3);
+    trace(ctx, mark, 1.3);
   },
 
-  Span(pen, { x, y }, to) {
+  Span(ctx, { x, y }, to) {
     const left = to.x(x[0] ?? -Infinity), bottom = to.y(y[0] ?? -Infinity);
-    pen.globalAlpha = SHADE;
-    pen.fillRect(left, bottom, to.x(x[1] ?? Infinity) - left, to.y(y[1] ?? Infinity) - bottom);
+    ctx.globalAlpha = SHADE;
+    ctx.fillRect(left, bottom, to.x(x[1] ?? Infinity) - left, to.y(y[1] ?? Infinity) - bottom);
   },
 
-  Text(pen, mark, to) {
-    pen.textAlign = mark.align ?? "left";
-    pen.lineWidth = 4;
+  Text(ctx, mark, to) {
+    ctx.textAlign = mark.align ?? "left";
+    ctx.lineWidth = 4;
     for (const [x, y] of placed(mark, to)) {
-      // The words first rub out whatever is behind them.
-      pen.globalCompositeOperation = "destination-out";
-      pen.strokeText(mark.text ?? "", x, y);
-      pen.globalCompositeOperation = "source-over";
-      pen.fillText(mark.text ?? "", x, y);
+      // Erase a halo around the text, so that lines behind it do not cross the letters.
+      ctx.globalCompositeOperation = "destination-out";
+      ctx.strokeText(mark.text ?? "", x, y);
+      ctx.globalCompositeOperation = "source-over";
+      ctx.fillText(mark.text ?? "", x, y);
     }
   },
 
-  Map(pen, { x, y, shaded = [] }, to) {
+  Map(ctx, { x, y, shaded = [] }, to) {
     // On whole pixels, or seams show between the cells.
     const across = edges(x).map((at) => Math.round(to.x(at))), up = edges(y).map((at) => Math.round(to.y(at)));
     shaded.forEach((row, j) => {
       for (let start = row.indexOf(1); start >= 0; ) {
         const gap = row.indexOf(0, start), stop = gap < 0 ? row.length : gap;
-        pen.rect(across[start], up[j], across[stop] - across[start], up[j + 1] - up[j]);
+        ctx.rect(across[start], up[j], across[stop] - across[start], up[j + 1] - up[j]);
         start = row.indexOf(1, stop);
       }
     });
-    pen.globalAlpha = 1.5 * SHADE;
-    pen.fill();
+    ctx.globalAlpha = 1.5 * SHADE;
+    ctx.fill();
   },
 };
 
-/** @param {CanvasRenderingContext2D} pen @param {Filled} mark @param {Scales} to @param {string} color */
-export function drawMark(pen, mark, to, color) {
-  pen.save();
-  pen.beginPath();
-  pen.strokeStyle = pen.fillStyle = color;
-  PAINTERS[mark.type ?? "Line"](pen, mark, to);
-  pen.restore();
+/** @param {CanvasRenderingContext2D} ctx @param {Filled} mark @param {Scales} to @param {string} color */
+export function drawMark(ctx, mark, to, color) {
+  ctx.save();
+  ctx.beginPath();
+  ctx.strokeStyle = ctx.fillStyle = color;
+  PAINTERS[mark.type ?? "Line"](ctx, mark, to);
+  ctx.restore();
 }
 
 /**
- * A small copy of a mark, 16 pixels wide, for the key.
+ * A small copy of a mark, 16 pixels wide, for the legend.
  * @param {Filled} mark @param {number} left @param {number} y @returns {Filled}
  */
 export function swatch(mark, left, y) {

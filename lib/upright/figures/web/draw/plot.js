@@ -1,5 +1,5 @@
 /**
- * Draws panels, one above another. The name of each y axis and the key stand above it.
+ * Draws panels, one above another. The name of each y axis and the legend stand above it.
  * A logarithmic axis is a plain axis of the logarithm, so its limits are kept as logarithms too.
  *
  * @typedef {import("../types.js").Panel} Panel
@@ -11,12 +11,12 @@
  */
 
 import { extent, fit, logTicks, ticks } from "./axes.js";
-import { blank, format, stroke, write } from "./canvas.js";
+import { clearedContext, format, stroke, write } from "./canvas.js";
 import { drawMark, swatch } from "./marks.js";
 
 export const MARGIN = { left: 44, right: 12, head: 24, foot: 32 };
 
-/** The height of a line of the key. */
+/** The height of a line of the legend. */
 const LINE = 16;
 
 /**
@@ -56,40 +56,40 @@ export function fitLimits(panels, columns, old) {
  * @returns {Range[]} the top and the bottom of each panel's axes, px
  */
 export function drawPlot(canvas, panels, columns, limits, colors) {
-  const { pen, width, height } = blank(canvas);
+  const { ctx, width, height } = clearedContext(canvas);
   const left = MARGIN.left, right = width - MARGIN.right;
   const marks = panels.map((panel) => filled(panel, columns));
-  const keys = panels.map((panel, i) => keyLines(pen, marks[i], right, left + pen.measureText(panel.y.label).width));
-  const heads = keys.map((lines) => MARGIN.head + LINE * (lines.length - 1));
+  const legends = panels.map((panel, i) => legendLines(ctx, marks[i], right, left + ctx.measureText(panel.y.label).width));
+  const heads = legends.map((lines) => MARGIN.head + LINE * (lines.length - 1));
   const footed = panels.map((panel, i) => JSON.stringify(panel.x) !== JSON.stringify(panels[i + 1]?.x));
   const feet = footed.map((has) => (has ? MARGIN.foot : 4));
   const tall = (height - [...heads, ...feet].reduce((a, b) => a + b)) / panels.length;
   let top = 0;
   return panels.map((panel, i) => {
-    write(pen, panel.y.label, left, top + MARGIN.head - 10, colors.ink);
-    keys[i].forEach((line, j) => drawKey(pen, line, right, top + MARGIN.head - 10 + j * LINE, colors));
+    write(ctx, panel.y.label, left, top + MARGIN.head - 10, colors.ink);
+    legends[i].forEach((line, j) => drawLegend(ctx, line, right, top + MARGIN.head - 10 + j * LINE, colors));
     top += heads[i];
     const bottom = top + tall, range = panel.equal ? widened(limits[i], right - left, tall) : limits[i];
     const to = { x: scale(range.x, left, right), y: scale(range.y, bottom, top) };
     let below = Infinity;
     for (const [at, text] of labelled(range.y, tall / 20, panel.y.log)) {
       const y = to.y(at);
-      stroke(pen, [[left, y], [right, y]], colors.guide, 1, text === "0" ? 0.5 : 0.18);
-      if (below - y >= 12) write(pen, text, left - 5, (below = y), colors.ink, "right");
+      stroke(ctx, [[left, y], [right, y]], colors.guide, 1, text === "0" ? 0.5 : 0.18);
+      if (below - y >= 12) write(ctx, text, left - 5, (below = y), colors.ink, "right");
     }
     for (const [at, text] of labelled(range.x, (right - left) / 44, panel.x.log)) {
-      const x = to.x(at), inside = Math.min(x, width - pen.measureText(text).width / 2);
-      stroke(pen, [[x, top], [x, bottom]], colors.guide, 1, text === "0" && range.x[0] < 0 ? 0.5 : 0.18);
-      if (footed[i]) write(pen, text, inside, bottom + 11, colors.ink, "center");
+      const x = to.x(at), inside = Math.min(x, width - ctx.measureText(text).width / 2);
+      stroke(ctx, [[x, top], [x, bottom]], colors.guide, 1, text === "0" && range.x[0] < 0 ? 0.5 : 0.18);
+      if (footed[i]) write(ctx, text, inside, bottom + 11, colors.ink, "center");
     }
-    if (footed[i]) write(pen, panel.x.label, (left + right) / 2, bottom + 25, colors.ink, "center");
+    if (footed[i]) write(ctx, panel.x.label, (left + right) / 2, bottom + 25, colors.ink, "center");
 
-    pen.save();
-    pen.beginPath();
-    pen.rect(left, top - 1, right - left, tall + 2);
-    pen.clip();
-    for (const mark of marks[i]) drawMark(pen, mark, to, colors[mark.color]);
-    pen.restore();
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(left, top - 1, right - left, tall + 2);
+    ctx.clip();
+    for (const mark of marks[i]) drawMark(ctx, mark, to, colors[mark.color]);
+    ctx.restore();
     top = bottom + feet[i];
     return [bottom - tall, bottom];
   });
@@ -112,39 +112,39 @@ function widened({ x, y }, width, height) {
 /** @param {Range} range @param {number} from @param {number} to */
 function scale([low, high], from, to) {
   const slope = (to - from) / (high - low);
-  // A canvas draws nothing, or takes an age over the dashes, when a point is absurdly far off.
+  // Clamped: a canvas drops a line to a very distant point, or is very slow to dash it.
   return (/** @type {number} */ value) => Math.max(-1e4, Math.min(1e4, from + (value - low) * slope));
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Filled[]} marks */
-const keyWidth = (pen, marks) => marks.reduce((sum, { label = "" }) => sum + pen.measureText(label).width + 30, 0);
+/** @param {CanvasRenderingContext2D} ctx @param {Filled[]} marks */
+const legendWidth = (ctx, marks) => marks.reduce((sum, { label = "" }) => sum + ctx.measureText(label).width + 30, 0);
 
 /**
- * The key, beside the y axis's name if it fits there, and otherwise in lines below it.
- * @param {CanvasRenderingContext2D} pen @param {Filled[]} marks @param {number} right @param {number} taken
+ * The legend, beside the y axis's name if it fits there, and otherwise in lines below it.
+ * @param {CanvasRenderingContext2D} ctx @param {Filled[]} marks @param {number} right @param {number} taken
  */
-function keyLines(pen, marks, right, taken) {
+function legendLines(ctx, marks, right, taken) {
   const listed = marks.filter((mark) => mark.label);
-  if (!listed.length || keyWidth(pen, listed) <= right - taken) return [listed];
+  if (!listed.length || legendWidth(ctx, listed) <= right - taken) return [listed];
   /** @type {Filled[][]} */
   const lines = [[], []];
   for (const mark of listed) {
     const last = lines[lines.length - 1];
-    if (last.length && keyWidth(pen, [...last, mark]) > right) lines.push([mark]);
+    if (last.length && legendWidth(ctx, [...last, mark]) > right) lines.push([mark]);
     else last.push(mark);
   }
   return lines;
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen @param {Filled[]} marks
+ * @param {CanvasRenderingContext2D} ctx @param {Filled[]} marks
  * @param {number} right @param {number} y @param {Colors} colors
  */
-function drawKey(pen, marks, right, y, colors) {
-  let left = right - keyWidth(pen, marks) + 10;
+function drawLegend(ctx, marks, right, y, colors) {
+  let left = right - legendWidth(ctx, marks) + 10;
   for (const mark of marks) {
-    drawMark(pen, swatch(mark, left, y), { x: Number, y: Number }, colors[mark.color]);
-    write(pen, mark.label ?? "", left + 20, y, colors.ink);
-    left += keyWidth(pen, [mark]);
+    drawMark(ctx, swatch(mark, left, y), { x: Number, y: Number }, colors[mark.color]);
+    write(ctx, mark.label ?? "", left + 20, y, colors.ink);
+    left += legendWidth(ctx, [mark]);
   }
 }

@@ -5,14 +5,14 @@
  * @typedef {import("../types.js").Shape} Shape
  * @typedef {import("../types.js").Columns} Columns
  * @typedef {import("../types.js").Colors} Colors
- * @typedef {{pen: CanvasRenderingContext2D, camera: Camera, colors: Colors, width: number}} Stage
+ * @typedef {{ctx: CanvasRenderingContext2D, camera: Camera, colors: Colors, width: number}} Stage
  */
 
 import { round125 } from "./axes.js";
 import { Camera } from "./camera.js";
-import { blank, DASHES, fill, format, stroke, write } from "./canvas.js";
+import { clearedContext, DASHES, fill, format, stroke, write } from "./canvas.js";
 import { drawFlat } from "./flat.js";
-import { reader } from "./rows.js";
+import { interpolator } from "./interpolate.js";
 
 /** How long the trails are, and how long a kick's arrow lingers, s. */
 const TRAIL = 1.5, LINGER = 0.35;
@@ -22,7 +22,7 @@ const TRAIL = 1.5, LINGER = 0.35;
  * @param {Shape} shape @param {Columns} columns @param {number} time
  */
 function pose(shape, columns, time) {
-  const read = reader(columns, shape.clock, time);
+  const read = interpolator(columns, shape.clock, time);
   return { at: [0, 1, 2].map((i) => read(shape.at[i])), along: [0, 1, 2].map((i) => read(shape.along[i])) };
 }
 
@@ -64,12 +64,12 @@ export function drawScene(canvas, scene, columns, time, view, scale, colors) {
     drawFlat(canvas, scene, columns, time, scale.force, colors);
     return null;
   }
-  const { pen, width, height } = blank(canvas);
+  const { ctx, width, height } = clearedContext(canvas);
   const shapes = scene.shapes.filter((shape) => shape.clock in columns);
   const base = pose(shapes[0], columns, time).at;
   const camera = new Camera(view, base, scale.size, scene.hangs, width, height);
-  const stage = { pen, camera, colors, width };
-  pen.lineCap = "round";
+  const stage = { ctx, camera, colors, width };
+  ctx.lineCap = "round";
 
   const spacing = drawFloor(stage);
   for (const shape of shapes.filter((s) => !isRod(s))) {
@@ -87,13 +87,13 @@ export function drawScene(canvas, scene, columns, time, view, scale, colors) {
   const rods = shapes.filter(isRod);
   for (const shape of rods[0]?.kind === "link" ? rods : rods.reverse()) drawRod(stage, shape, columns, time);
 
-  write(pen, `grid ${format(spacing)} m`, 6, height - 10, colors.guide);
-  write(pen, scene.title, 6, 12, colors.ink);
+  write(ctx, `grid ${format(spacing)} m`, 6, height - 10, colors.guide);
+  write(ctx, scene.title, 6, 12, colors.ink);
   return { camera, base: camera.project(base) };
 }
 
 /** A grid that fades with distance, and a cross at the origin. @param {Stage} stage */
-function drawFloor({ pen, camera, colors }) {
+function drawFloor({ ctx, camera, colors }) {
   const { center, size } = camera;
   const spacing = round125(size / 5), reach = 1.25 * size;
   for (const axis of [0, 1]) {
@@ -103,25 +103,25 @@ function drawFloor({ pen, camera, colors }) {
       if (!(Math.abs(off) < 1)) continue;
       const half = reach * Math.sqrt(1 - off * off), middle = center[1 - axis];
       const [a, b] = [middle - half, middle + half].map((v) => camera.project(axis ? [v, line] : [line, v]));
-      const fade = pen.createLinearGradient(a[0], a[1], b[0], b[1]);
+      const fade = ctx.createLinearGradient(a[0], a[1], b[0], b[1]);
       [0, 0.3, 0.7, 1].forEach((at, j) => fade.addColorStop(at, colors.guide + (j % 3 ? "ff" : "00")));
-      stroke(pen, [a, b], fade, 1, 0.45 * (1 - off * off));
+      stroke(ctx, [a, b], fade, 1, 0.45 * (1 - off * off));
     }
   }
   if (Math.hypot(...center) < reach) {
     ["x", "y"].forEach((name, axis) => {
       /** @param {number} part */
       const point = (part) => camera.project(axis ? [0, part * size] : [part * size, 0]);
-      stroke(pen, [point(-0.08), point(0.55)], colors.guide, 1.2);
+      stroke(ctx, [point(-0.08), point(0.55)], colors.guide, 1.2);
       const [x, y] = point(0.63);
-      write(pen, name, x, y, colors.guide, "center");
+      write(ctx, name, x, y, colors.guide, "center");
     });
   }
   return spacing;
 }
 
 /** @param {Stage} stage @param {Shape} shape @param {Columns} columns @param {number} time */
-function drawRod({ pen, camera, colors }, shape, columns, time) {
+function drawRod({ ctx, camera, colors }, shape, columns, time) {
   const now = pose(shape, columns, time), tip = end(now, shape.length);
   const foot = camera.project(now.at), top = camera.project(tip);
   const thick = Math.max(4, camera.zoom / 28);
@@ -130,51 +130,51 @@ function drawRod({ pen, camera, colors }, shape, columns, time) {
     return camera.project(end({ at: now.at, along: [Math.cos(angle), Math.sin(angle), 0] }, camera.size / 14));
   });
   if (shape.kind === "ghost") {
-    pen.setLineDash(DASHES.dashed);
-    stroke(pen, [foot, top], colors.ink, 1.5, 0.8);
-    pen.setLineDash([]);
-    stroke(pen, disc, colors.ink, 1, 0.8);
+    ctx.setLineDash(DASHES.dashed);
+    stroke(ctx, [foot, top], colors.ink, 1.5, 0.8);
+    ctx.setLineDash([]);
+    stroke(ctx, disc, colors.ink, 1, 0.8);
     return;
   }
   const under = camera.project([tip[0], tip[1]]), link = shape.kind === "link";
-  stroke(pen, [link ? camera.project([now.at[0], now.at[1]]) : foot, under], colors.guide, thick, 0.4);
-  stroke(pen, [top, under], colors.guide, 1, 0.3);
+  stroke(ctx, [link ? camera.project([now.at[0], now.at[1]]) : foot, under], colors.guide, thick, 0.4);
+  stroke(ctx, [top, under], colors.guide, 1, 0.3);
 
   const pieces = 10, each = 9;
   const past = Array.from({ length: pieces * each + 1 }, (_, i) =>
     pose(shape, columns, time - (TRAIL * i) / (pieces * each)),
   );
-  pen.lineCap = "butt";
+  ctx.lineCap = "butt";
   for (let i = 0; i < pieces; i++) {
     const piece = past.slice(i * each, (i + 1) * each + 1), alpha = 0.6 * (1 - i / pieces);
-    stroke(pen, piece.map((then) => camera.project(then.at)), colors.position, 1.5, alpha);
-    stroke(pen, piece.map((then) => camera.project(end(then, shape.length))), colors.angle, 1.5, alpha);
+    stroke(ctx, piece.map((then) => camera.project(then.at)), colors.position, 1.5, alpha);
+    stroke(ctx, piece.map((then) => camera.project(end(then, shape.length))), colors.angle, 1.5, alpha);
   }
-  pen.lineCap = "round";
+  ctx.lineCap = "round";
 
   if (link) {
-    stroke(pen, [foot, top], colors.angle, thick);
-    stroke(pen, [foot, [foot[0], foot[1] + 0.01]], colors.position, 1.8 * thick); // a round joint
+    stroke(ctx, [foot, top], colors.angle, thick);
+    stroke(ctx, [foot, [foot[0], foot[1] + 0.01]], colors.position, 1.8 * thick); // a round joint
     return;
   }
   const below = tip[2] < 0;
-  if (below) stroke(pen, [foot, top], colors.angle, thick, 0.75);
-  fill(pen, disc.map(([x, y]) => [x, y + thick / 2]), colors.position, 0.55);
-  fill(pen, disc, colors.position);
-  if (!below) stroke(pen, [foot, top], colors.angle, thick);
+  if (below) stroke(ctx, [foot, top], colors.angle, thick, 0.75);
+  fill(ctx, disc.map(([x, y]) => [x, y + thick / 2]), colors.position, 0.55);
+  fill(ctx, disc, colors.position);
+  if (!below) stroke(ctx, [foot, top], colors.angle, thick);
 }
 
 /** @param {Stage} stage @param {number[]} from @param {number[]} to @param {Shape} shape @param {number} alpha */
-function drawArrow({ pen, camera, colors, width }, from, to, { kind, label }, alpha) {
+function drawArrow({ ctx, camera, colors, width }, from, to, { kind, label }, alpha) {
   const color = kind === "kick" ? colors.disturbance : colors.force;
   const [x0, y0] = camera.project(from), [x1, y1] = camera.project(to);
   const length = Math.hypot(x1 - x0, y1 - y0) || 1, dx = (x1 - x0) / length, dy = (y1 - y0) / length;
   const head = Math.min(12, length), x = x1 - head * dx, y = y1 - head * dy;
-  stroke(pen, [[x0, y0], [x, y]], color, 3, alpha);
-  fill(pen, [[x1, y1], [x - dy * head / 2, y + dx * head / 2], [x + dy * head / 2, y - dx * head / 2]], color, alpha);
+  stroke(ctx, [[x0, y0], [x, y]], color, 3, alpha);
+  fill(ctx, [[x1, y1], [x - dy * head / 2, y + dx * head / 2], [x + dy * head / 2, y - dx * head / 2]], color, alpha);
   if (length < 24) return;
-  pen.globalAlpha = alpha;
-  const name = label || kind, half = pen.measureText(name).width / 2;
-  write(pen, name, Math.max(half, Math.min(x1, width - half)), y1 + (dy < -0.5 ? -10 : 15), color, "center");
-  pen.globalAlpha = 1;
+  ctx.globalAlpha = alpha;
+  const name = label || kind, half = ctx.measureText(name).width / 2;
+  write(ctx, name, Math.max(half, Math.min(x1, width - half)), y1 + (dy < -0.5 ? -10 : 15), color, "center");
+  ctx.globalAlpha = 1;
 }

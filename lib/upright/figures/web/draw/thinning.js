@@ -22,18 +22,18 @@ export class ThinnedPath {
   /** How far the line has gone in that direction. */
   reach = 0;
 
-  /** @param {Pick<CanvasRenderingContext2D, "moveTo" | "lineTo">} pen */
-  constructor(pen) {
-    this.pen = pen;
+  /** @param {Pick<CanvasRenderingContext2D, "moveTo" | "lineTo">} ctx */
+  constructor(ctx) {
+    this.ctx = ctx;
   }
 
   /** @param {number} x @param {number} y */
   add(x, y) {
     if (Number.isNaN(this.x)) {
-      this.pen.moveTo(x, y);
+      this.ctx.moveTo(x, y);
       this.turn(x, y);
     } else if (!this.stretch(x - this.x0, y - this.y0)) {
-      this.pen.lineTo(this.x, this.y);
+      this.ctx.lineTo(this.x, this.y);
       this.turn(this.x, this.y);
       this.stretch(x - this.x0, y - this.y0);
     }
@@ -43,7 +43,7 @@ export class ThinnedPath {
 
   /** Finish the line. A further point begins another. */
   end() {
-    if (!Number.isNaN(this.x)) this.pen.lineTo(this.x, this.y);
+    if (!Number.isNaN(this.x)) this.ctx.lineTo(this.x, this.y);
     this.x = NaN;
   }
 

@@ -14,18 +14,18 @@ import { Clock, RATE } from "../physics/clock.js";
 import { Round } from "../physics/round.js";
 import { weather } from "../physics/storm.js";
 import { button, element, say } from "../ui/dom.js";
-import { best, download } from "../ui/keeping.js";
-import { leavingFocus, Pads } from "../ui/pads.js";
+import { bestTime, download } from "../ui/storage.js";
+import { withoutFocus, Pads } from "../ui/pads.js";
 import { advice, stageAt } from "./coach.js";
 
-/** How long the dust takes to settle, s. Until then a key that was meant to save it starts nothing. */
+/** How long the fall is animated, s. Keys are ignored until then, so that a late push starts no new round. */
 const SETTLE = 1;
 
 /** A round that is given up sooner than this, s, was begun by accident, and is not kept in place of the last. */
 const FALSE_START = 3;
 
 /** How much of the stage must be on the screen for a person to play. */
-const IN_SIGHT = 0.4;
+const IN_VIEW = 0.4;
 
 /**
  * @param {import("../ui/surface.js").Surface} surface @param {GameSpec} spec
@@ -33,11 +33,11 @@ const IN_SIGHT = 0.4;
  */
 export function game(surface, spec, host) {
   const { root, signal } = surface, { rules } = spec;
-  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
   let phase = /** @type {Phase} */ ("ready");
   let round = new Round(rules.levels[spec.level], spec.seed, rules.torque);
   let clock = new Clock(), pilot = new Autopilot(rules.torque, rules.trackingTime);
-  let record = 0, fellAt = 0, drift = 0, inSight = true, playedAs = "";
+  let record = 0, fellAt = 0, drift = 0, inView = true, playedAs = "";
   /** The round before this one. @type {Round | null} */
   let last = null;
 
@@ -57,11 +57,11 @@ export function game(surface, spec, host) {
   );
   const pads = new Pads(stage, "push", { toggle, press: () => phase !== "playing" && toggle() }, surface);
 
-  /** A button that leaves the keys with the game. @param {string} label @param {() => void} action */
-  const tool = (label, action) => leavingFocus(button(label, action));
-  const start = tool("Start", () => (phase === "over" ? restart() : toggle()));
-  const save = tool("Save round", () => keep(round.ticks ? round : last));
-  const saveLast = tool("Save last round", () => keep(last));
+  /** A button that leaves the keyboard focus on the stage. @param {string} label @param {() => void} action */
+  const toolButton = (label, action) => withoutFocus(button(label, action));
+  const start = toolButton("Start", () => (phase === "over" ? restart() : toggle()));
+  const save = toolButton("Save round", () => saveRound(round.ticks ? round : last));
+  const saveLast = toolButton("Save last round", () => saveRound(last));
   const level = element("select", { "aria-label": "level" });
   for (const [name, { length }] of Object.entries(rules.levels)) level.append(new Option(`${name}, ${length} m`, name));
   const automatic = element("input", { type: "checkbox" });
@@ -75,12 +75,12 @@ export function game(surface, spec, host) {
       "div",
       { class: "upright-tools" },
       start,
-      tool("Restart", restart),
+      toolButton("Restart", restart),
       level,
       spec.autopilot ? element("label", {}, automatic, "autopilot") : "",
       save,
       saveLast,
-      tool("Reset", reset),
+      toolButton("Reset", reset),
     ),
     (spec.autopilot && host.sliders) || "",
   );
@@ -90,20 +90,20 @@ export function game(surface, spec, host) {
   const nextSeed = () => (round.seed + Number(round.ticks > 0)) % 2 ** 32;
 
   /** @param {Round | null} chosen */
-  function keep(chosen) {
-    if (phase === "playing") enter("paused");
+  function saveRound(chosen) {
+    if (phase === "playing") setPhase("paused");
     if (chosen) download(`pillar-round-${chosen.seed}.json`, JSON.stringify(chosen));
   }
 
   /** @param {number} seed */
   function prepare(seed) {
-    if (round.ticks) best(playedAs, round.ticks / RATE);
+    if (round.ticks) bestTime(playedAs, round.ticks / RATE);
     if (round.fell || round.ticks > (last ? FALSE_START * RATE : 0)) last = round;
     round = new Round(rules.levels[level.value], seed, rules.torque);
     pilot = new Autopilot(rules.torque, rules.trackingTime);
     clock = new Clock();
     drift = 0;
-    enter("ready");
+    setPhase("ready");
   }
 
   function reset() {
@@ -115,18 +115,18 @@ export function game(surface, spec, host) {
 
   function restart() {
     prepare(nextSeed());
-    enter("playing");
+    setPhase("playing");
   }
 
   function toggle() {
-    if (phase !== "over") enter(phase === "playing" ? "paused" : "playing");
+    if (phase !== "over") setPhase(phase === "playing" ? "paused" : "playing");
     else if (performance.now() > fellAt + 1000 * SETTLE) restart();
   }
 
   /** @param {Phase} next */
-  function enter(next) {
+  function setPhase(next) {
     root.dataset.phase = phase = next;
-    record = best(player());
+    record = bestTime(player());
     clock.stop();
     pads.take(Infinity);
     pads.element.hidden = automatic.checked;
@@ -144,10 +144,10 @@ export function game(surface, spec, host) {
     if (phase === "playing") {
       playedAs = player();
       stage.focus({ preventScroll: true });
-      if (!inSight && !automatic.checked) stage.scrollIntoView({ block: "nearest", behavior: "instant" });
+      if (!inView && !automatic.checked) stage.scrollIntoView({ block: "nearest", behavior: "instant" });
     }
     if (phase === "over") {
-      record = best(player(), time);
+      record = bestTime(player(), time);
       fellAt = performance.now();
       host.set({ finished: JSON.stringify(round) });
     }
@@ -166,12 +166,12 @@ export function game(surface, spec, host) {
     }
     round.step(torque);
     drift += Math.tanh(round.wind[k] / 110) * 2;
-    if (round.fell) enter("over");
+    if (round.fell) setPhase("over");
     return !round.fell;
   }
 
-  /** Nobody can play a game that they cannot see, or that has lost the keys. */
-  const interrupt = () => phase === "playing" && !automatic.checked && enter("paused");
+  /** Pause a person's round when the stage is hidden, scrolled away or loses the focus. */
+  const autoPause = () => phase === "playing" && !automatic.checked && setPhase("paused");
 
   surface.painters.push((now) => {
     if (phase === "playing" && surface.visible) clock.advance(now, tick);
@@ -186,7 +186,7 @@ export function game(surface, spec, host) {
       breeze: crosswind + gust,
       drift: drift - (1 - blend) * Math.tanh((round.wind[before] ?? 0) / 110) * 2,
       dark: colors.ink === spec.palette.ink[1],
-      calm,
+      reducedMotion,
       colors,
     });
     say(timer, `${time.toFixed(1)} s`);
@@ -201,16 +201,16 @@ export function game(surface, spec, host) {
   });
 
   stage.addEventListener("click", () => (phase !== "playing" || automatic.checked) && toggle());
-  stage.addEventListener("blur", interrupt);
-  const sight = new IntersectionObserver(
-    (entries) => (inSight = entries[entries.length - 1].intersectionRatio >= IN_SIGHT) || interrupt(),
-    { threshold: IN_SIGHT },
+  stage.addEventListener("blur", autoPause);
+  const observer = new IntersectionObserver(
+    (entries) => (inView = entries[entries.length - 1].intersectionRatio >= IN_VIEW) || autoPause(),
+    { threshold: IN_VIEW },
   );
-  sight.observe(stage);
-  signal.addEventListener("abort", () => sight.disconnect());
-  document.addEventListener("visibilitychange", interrupt, { signal });
+  observer.observe(stage);
+  signal.addEventListener("abort", () => observer.disconnect());
+  document.addEventListener("visibilitychange", autoPause, { signal });
   level.addEventListener("change", () => prepare(nextSeed()));
-  automatic.addEventListener("change", () => (phase === "over" ? prepare(nextSeed()) : enter(phase)));
+  automatic.addEventListener("change", () => (phase === "over" ? prepare(nextSeed()) : setPhase(phase)));
   level.value = spec.level;
   automatic.checked = spec.autopilot;
   prepare(spec.seed);

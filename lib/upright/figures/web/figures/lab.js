@@ -11,10 +11,10 @@ import { FullModel, LinearModel } from "../physics/rod.js";
 import { RATE, Run } from "../physics/run.js";
 import { button, element, say } from "../ui/dom.js";
 import { Viewer } from "../ui/viewer.js";
-import { numbers, verdict } from "./report.js";
+import { gainsPanel, statusText } from "./report.js";
 
 /** How long each frame may compute, and how long the old picture may stand in for the new, ms. */
-const BUDGET = 10, PATIENCE = 120;
+const FRAME_BUDGET = 10, MAX_STALE = 120;
 
 /**
  * The design and the runs for these values: of the full model, and perhaps the linear one.
@@ -40,14 +40,14 @@ export function lab(surface, spec, host) {
   let refit = true;
 
   /** @param {import("../types.js").Values} values */
-  function jump(values) {
+  function restartWith(values) {
     refit = true;
     viewer.time = 0;
     host.set({ pokes: [], ...values });
   }
 
   /** @param {number} bearing */
-  function poke(bearing) {
+  function addKick(bearing) {
     if (viewer.now > viewer.end - 0.1) viewer.time = 0;
     const at = Math.ceil(viewer.now * RATE) / RATE;
     for (const run of current.runs) run.addKick(kick(at, bearing, current.values.kick_force));
@@ -66,7 +66,7 @@ export function lab(surface, spec, host) {
     const ready = run.table.time[run.rows - 1];
     viewer.show(animation, { refit: refit || !run.done, ready, end: run.fellAt ?? spec.duration });
     const slowed = ready < (performance.now() - began) / 1000;
-    say(viewer.status, verdict(run, gains, slowed));
+    say(viewer.status, statusText(run, gains, slowed));
     viewer.status.classList.toggle("upright-alarm", run.fellAt !== null || !gains);
     current.shown = runs.every((each) => each.done);
     refit &&= !current.shown;
@@ -75,38 +75,38 @@ export function lab(surface, spec, host) {
   // A run that needs a few frames is finished before the next is begun, or a dragged slider
   // would never see one. A run that needs longer is shown as it grows.
   surface.painters.push(() => {
-    const overdue = () => performance.now() - current.began > PATIENCE;
+    const overdue = () => performance.now() - current.began > MAX_STALE;
     const outdated = () => JSON.stringify(read()) !== JSON.stringify(current.values);
     if ((current.shown || overdue()) && outdated()) {
       current = experiment(read(), spec.duration);
-      list(current.gains);
+      showDesign(current.gains);
       // Once the kicks are over the rod stands still, whatever the sliders say.
       if (viewer.playing && viewer.time > spec.duration / 2 - 1) viewer.time = 0;
     }
     if (current.shown) return false;
-    const deadline = performance.now() + BUDGET;
+    const deadline = performance.now() + FRAME_BUDGET;
     for (const run of current.runs) run.advance(() => performance.now() > deadline);
     if (current.runs.every((run) => run.done) || overdue()) show();
     return !current.shown || outdated();
   });
 
-  const viewer = new Viewer(surface, spec, { ...spec.animation, poster: 1.4 }, { kick: poke, reset: () => jump(spec.values) });
+  const viewer = new Viewer(surface, spec, { ...spec.animation, poster: 1.4 }, { kick: addKick, reset: () => restartWith(spec.values) });
   const overlay = element("input", { type: "checkbox" });
   overlay.addEventListener("change", () => host.set({ linear: overlay.checked }));
   const presets = element("select", { "aria-label": "preset" }, element("option", { value: "", hidden: "" }, "Presets"));
   presets.append(...Object.keys(spec.presets).map((name) => element("option", {}, name)));
-  presets.addEventListener("change", () => jump(spec.presets[presets.value]));
+  presets.addEventListener("change", () => restartWith(spec.presets[presets.value]));
   const tools = element(
     "div",
     { class: "upright-tools" },
-    button("Kick", () => poke(2 * Math.PI * Math.random())),
-    button("New kicks", () => jump({ seed: (host.get("seed") + 1) % 2 ** 32 })),
+    button("Kick", () => addKick(2 * Math.PI * Math.random())),
+    button("New kicks", () => restartWith({ seed: (host.get("seed") + 1) % 2 ** 32 })),
     presets,
     element("label", {}, overlay, "linear model"),
     element("span", { class: "upright-hint" }, "Tap the floor to kick. Drag to turn."),
   );
-  const { panel, list } = numbers();
-  list(current.gains);
+  const { panel, showDesign } = gainsPanel();
+  showDesign(current.gains);
   surface.root.append(element("div", { class: "upright-view" }, ...surface.root.children), tools, host.sliders ?? "", panel);
 
   const follow = () => {

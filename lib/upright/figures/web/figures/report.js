@@ -1,4 +1,4 @@
-/** What the rod lab says, in words and in numbers. */
+/** The rod lab's status line, and its table of gains and poles. */
 
 import { extent } from "../draw/axes.js";
 import { format } from "../draw/canvas.js";
@@ -10,7 +10,7 @@ import { element, say } from "../ui/dom.js";
  * @param {import("../physics/run.js").Run} run @param {Design} design
  * @param {boolean} slowed  whether the computing has fallen behind the clock
  */
-export function verdict(run, design, slowed) {
+export function statusText(run, design, slowed) {
   const sentences = [];
   if (!design) {
     sentences.push(
@@ -34,7 +34,7 @@ export function verdict(run, design, slowed) {
 }
 
 /** The gain matrix and the poles, with a function that shows those of a design. */
-export function numbers() {
+export function gainsPanel() {
   const names = ["K", "x", "x′", "y", "y′", "α", "α′", "β", "β′"];
   const [fx, fy] = [0, 1].map(() => names.slice(1).map(() => element("td", {}, "0")));
   const table = element(
@@ -53,7 +53,7 @@ export function numbers() {
   );
 
   /** @param {Design} design */
-  function list(design) {
+  function showDesign(design) {
     table.style.display = design ? "" : "none";
     design?.k.forEach((gain, i) => {
       const column = [0, 1, 4, 5][i];
@@ -63,5 +63,5 @@ export function numbers() {
     say(lead, design ? "Poles of each axis, per second, without limit or delay: " : "No gains and no closed-loop poles.");
     say(poles, upper.map(([re, im]) => format(re) + (im ? `\u00a0±\u00a0${format(im)}i` : "")).join(", "));
   }
-  return { panel, list };
+  return { panel, showDesign };
 }

@@ -14,10 +14,10 @@ import { button, element, say } from "../ui/dom.js";
 import { Pads } from "../ui/pads.js";
 
 /** How many ticks the trace holds. */
-const KEPT = 10 * RATE;
+const TRACE_TICKS = 10 * RATE;
 
 /** What the linear model says of the two equilibria. @param {import("../physics/pillar.js").Pillar} pillar */
-function pace(pillar) {
+function describeEquilibria(pillar) {
   const a = toppling(pillar) / inertia(pillar), b = pillar.damping / inertia(pillar) / 2;
   if (!a) return "Without gravity every angle is an equilibrium.";
   const hanging = a > b * b ? `swings with a period of ${format((2 * Math.PI) / Math.sqrt(a - b * b))} s` : "creeps to rest";
@@ -62,7 +62,7 @@ export function sandbox(surface, spec, host) {
       fall = ` It was horizontal after ${((ticks + before / (before - after)) / RATE).toFixed(2)} s.`;
     }
     ticks++;
-    trace = [...trace.slice(-KEPT), (theta * 180) / Math.PI];
+    trace = [...trace.slice(-TRACE_TICKS), (theta * 180) / Math.PI];
     tap *= 0.9;
     // Upright it never comes to rest, however slowly it starts.
     settled = Math.abs(omega) < 1e-6 && (Math.cos(theta) < -0.999999 || !host.get("gravity"));
@@ -107,7 +107,7 @@ export function sandbox(surface, spec, host) {
     drawFlat(canvas, scene, columns, (clock.blend - 1) / RATE, 1, surface.colors);
     chart.show(spec.animation.panels, columns, true);
     chart.paint();
-    say(status, pace(pillar()) + fall);
+    say(status, describeEquilibria(pillar()) + fall);
     say(pause, moving || !ticks ? "Pause" : "Go on");
     return moving;
   });

@@ -2,8 +2,8 @@
 
 import { mount } from "../figures/mount.js";
 import { element } from "../ui/dom.js";
-import { keepKeys } from "./keys.js";
-import { keepStill } from "./saving.js";
+import { suppressShortcuts } from "./keys.js";
+import { saveAsStill } from "./saving.js";
 
 /**
  * @typedef {{connect: (slot: Function) => void, disconnect: (slot: Function) => void}} Signal
@@ -21,11 +21,11 @@ import { keepStill } from "./saving.js";
  */
 
 /** In a new kernel the figure's own cell raises a NameError. With no kernel, plain Run All stops after one cell. */
-const ORPHANED =
+const DISCONNECTED =
   "The kernel has stopped or restarted, and Python no longer follows this figure. " +
   "Run the notebook from the top: in JupyterLab, choose Kernel → Restart Kernel and Run All Cells.";
 
-/** None, if the cell has been run again so soon that they are closed already.
+/** The sliders' models, or null if the cell was run again and has already closed them.
  * @param {Model} model @returns {Promise<Record<string, Model> | null>} */
 function slidersOf(model) {
   const named = Object.entries(model.get("sliders")).map(async ([name, id]) => [name, await model.widget_manager.get_model(id)]);
@@ -54,7 +54,7 @@ function hostOf(model, sliders, signal) {
       for (const [name, value] of Object.entries(values)) {
         const [owner, key] = home(name);
         owner.set(key, options[name]?.indexOf(value) ?? value);
-        if (!model.get("orphaned")) owner.save_changes();
+        if (!model.get("disconnected")) owner.save_changes();
       }
     },
     listen(listener) {
@@ -68,23 +68,23 @@ function hostOf(model, sliders, signal) {
   };
 }
 
-/** Set "orphaned" when the kernel goes. @param {Model} model @param {Model[]} sliders @param {AbortSignal} signal */
+/** Set "disconnected" when the kernel goes. @param {Model} model @param {Model[]} sliders @param {AbortSignal} signal */
 function watchKernel(model, sliders, signal) {
-  const orphan = () => {
-    model.set("orphaned", true);
+  const markDisconnected = () => {
+    model.set("disconnected", true);
     // The other figures compute in the browser, and so go on working.
     if (model.get("spec").kind === "explorer") for (const slider of sliders) slider.set("disabled", true);
   };
   /** @param {unknown} _ @param {string} status */
-  const check = (_, status) => /restarting|dead/.test(status) && orphan();
+  const check = (_, status) => /restarting|dead/.test(status) && markDisconnected();
   const { statusChanged, disposed } = model.widget_manager.kernel ?? {};
   statusChanged?.connect(check);
-  disposed?.connect(orphan);
-  // Any front end says this of a restart, but none of a shutdown.
-  sliders[0]?.on("comm_live_update", () => sliders[0].comm_live || orphan());
+  disposed?.connect(markDisconnected);
+  // The signals above are JupyterLab's. Every front end fires this on a restart, but none on a shutdown.
+  sliders[0]?.on("comm_live_update", () => sliders[0].comm_live || markDisconnected());
   signal.addEventListener("abort", () => {
     statusChanged?.disconnect(check);
-    disposed?.disconnect(orphan);
+    disposed?.disconnect(markDisconnected);
   });
 }
 
@@ -93,21 +93,21 @@ export async function initialize(model, signal) {
   const sliders = await slidersOf(model), { context } = model.widget_manager;
   if (!sliders || signal.aborted) return;
   watchKernel(model, Object.values(sliders), signal);
-  if (context?.model?.cells) keepStill(context, model, hostOf(model, sliders, signal));
+  if (context?.model?.cells) saveAsStill(context, model, hostOf(model, sliders, signal));
 }
 
 /** @param {{model: Model, el: HTMLElement}} widget */
 export async function render({ model, el }) {
-  const spec = model.get("spec"), sliders = await slidersOf(model), life = new AbortController();
+  const spec = model.get("spec"), sliders = await slidersOf(model), lifetime = new AbortController();
   if (!sliders) return;
-  const host = hostOf(model, sliders, life.signal);
+  const host = hostOf(model, sliders, lifetime.signal);
   el.classList.add("upright-figure");
-  keepKeys(el, life.signal);
+  suppressShortcuts(el, lifetime.signal);
   mount(el, spec, host);
 
-  const notice = element("p", { class: "upright-status upright-alarm upright-orphaned", role: "alert" }, ORPHANED);
-  const tell = () => model.get("orphaned") && spec.kind !== "player" && !notice.isConnected && el.firstElementChild?.prepend(notice);
-  host.listen(tell);
-  tell();
-  return () => life.abort();
+  const notice = element("p", { class: "upright-status upright-alarm upright-orphaned", role: "alert" }, DISCONNECTED);
+  const showNotice = () => model.get("disconnected") && spec.kind !== "player" && !notice.isConnected && el.firstElementChild?.prepend(notice);
+  host.listen(showNotice);
+  showNotice();
+  return () => lifetime.abort();
 }

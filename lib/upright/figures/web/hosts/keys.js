@@ -1,4 +1,4 @@
-/** Which keys a figure keeps from JupyterLab's shortcuts. */
+/** Suppresses JupyterLab's shortcuts for the keys that a figure's focused control uses. */
 
 const MOVES = /^(Arrow.*|Home|End|PageUp|PageDown)$/;
 
@@ -19,7 +19,7 @@ function uses(control, { key, shiftKey, altKey, ctrlKey, metaKey }) {
 }
 
 /** @param {HTMLElement} figure @param {AbortSignal} signal */
-export function keepKeys(figure, signal) {
+export function suppressShortcuts(figure, signal) {
   /** @param {KeyboardEvent} event */
   const decide = (event) => {
     const { target } = event;
@@ -27,6 +27,6 @@ export function keepKeys(figure, signal) {
     // On the focused element itself: a shortcut that matches it is taken before any ancestor is asked.
     target.toggleAttribute("data-lm-suppress-shortcuts", uses(target, event));
   };
-  // The window hears of a key before JupyterLab does.
+  // A capturing listener on the window runs before JupyterLab's.
   addEventListener("keydown", decide, { capture: true, signal });
 }

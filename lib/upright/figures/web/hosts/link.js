@@ -1,8 +1,8 @@
 /**
- * The address of a module whose source, like that of all it imports, is held in memory.
+ * A blob URL for an ES module held in memory, with its imports rewritten to blob URLs too.
  *
  * @param {Record<string, string>} sources  by path @param {string} path
- * @param {Record<string, string>} made  the addresses so far, so that each module loads once
+ * @param {Record<string, string>} made  the URLs so far, so that each module loads once
  * @returns {string}
  */
 export function link(sources, path, made = {}) {

@@ -1,13 +1,13 @@
 /** The published page: each figure replaces its still picture as it comes near the screen. */
 
-import { apology, mount } from "../figures/mount.js";
+import { errorNotice, mount } from "../figures/mount.js";
 import { button, element, say } from "../ui/dom.js";
-import { fullScreenButton } from "../ui/projector.js";
+import { fullScreenButton } from "../ui/fullscreen.js";
 import { nativeSliders } from "../ui/sliders.js";
-import { link, linked } from "./share.js";
+import { hashFromSettings, settingsFromHash } from "./share.js";
 
 /** @param {string} address @returns {Promise<import("../types.js").Spec>} */
-async function download(address) {
+async function fetchSpec(address) {
   const reply = await fetch(address);
   if (!reply.ok || !reply.body) throw new Error(`its data did not arrive (${reply.status})`);
   return new Response(reply.body.pipeThrough(new DecompressionStream("gzip"))).json();
@@ -34,14 +34,14 @@ function pageHost(spec) {
 async function start(figure) {
   const place = /** @type {HTMLElement} */ (figure.querySelector(".upright-place"));
   try {
-    const spec = await download(figure.dataset.spec ?? "");
+    const spec = await fetchSpec(figure.dataset.spec ?? "");
     const host = pageHost(spec);
-    const follow = () => host.set(linked(location.hash, figure.id, spec));
+    const follow = () => host.set(settingsFromHash(location.hash, figure.id, spec));
     follow();
     addEventListener("hashchange", follow);
     mount(place, spec, host);
     const share = button("Copy link", async () => {
-      history.replaceState(null, "", link(figure.id, spec, host.get));
+      history.replaceState(null, "", hashFromSettings(figure.id, spec, host.get));
       // A page that is not served securely has no clipboard.
       const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
       say(share, copied ? "Link copied" : "The link is in the address bar");
@@ -49,20 +49,20 @@ async function start(figure) {
     });
     place.append(element("div", { class: "upright-sharing" }, share, fullScreenButton(figure, place)));
   } catch (error) {
-    place.append(apology(error));
+    place.append(errorNotice(error));
   }
 }
 
-const watcher = new IntersectionObserver(
+const lazyLoader = new IntersectionObserver(
   (entries) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-      watcher.unobserve(target);
+      lazyLoader.unobserve(target);
       start(/** @type {HTMLElement} */ (target));
     }
   },
   { rootMargin: "600px" },
 );
-for (const figure of document.querySelectorAll(".upright-figure")) watcher.observe(figure);
+for (const figure of document.querySelectorAll(".upright-figure")) lazyLoader.observe(figure);
 
 // The theme's "Back to top" floats over the foot of the screen, where it would take a control's taps.
 const beneath = new Set();
@@ -76,6 +76,6 @@ const foot = new IntersectionObserver(
 for (const controls of document.querySelectorAll(".upright-place, article form")) foot.observe(controls);
 
 // The browser does not know that a link's target ends at the question mark.
-const reveal = () => location.hash.includes("?") && document.getElementById(location.hash.slice(1).split("?")[0])?.scrollIntoView();
-addEventListener("hashchange", reveal);
-addEventListener("load", () => Promise.resolve(/** @type {any} */ (window).MathJax?.startup?.promise).then(reveal));
+const scrollToFigure = () => location.hash.includes("?") && document.getElementById(location.hash.slice(1).split("?")[0])?.scrollIntoView();
+addEventListener("hashchange", scrollToFigure);
+addEventListener("load", () => Promise.resolve(/** @type {any} */ (window).MathJax?.startup?.promise).then(scrollToFigure));

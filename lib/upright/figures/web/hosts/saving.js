@@ -5,9 +5,9 @@
  *
  * @typedef {Record<string, any>} Bundle  an output's data, by media type
  * @typedef {{data?: Bundle, metadata?: Record<string, any>}} Output
- * @typedef {{still: Bundle | null, settle: () => Promise<void>}} Figure
+ * @typedef {{still: Bundle | null, flush: () => Promise<void>}} Figure
  *
- * @typedef {object} Context  JupyterLab's hold on an open notebook
+ * @typedef {object} Context  JupyterLab's DocumentRegistry.Context of an open notebook
  * @property {(...options: unknown[]) => Promise<void>} save
  * @property {{dirty: boolean, toJSON: () => {cells: {outputs?: Output[]}[]},
  *   cells: Iterable<{outputs?: {toJSON: () => Output[], set: (i: number, output: Output) => void}}>}} model
@@ -16,31 +16,31 @@
 const VIEW = "application/vnd.jupyter.widget-view+json";
 
 /** How long the sliders rest before a still is drawn, and how long saving waits for a busy kernel, ms. */
-const REST = 2000, PATIENCE = 5000;
+const DEBOUNCE = 2000, SAVE_TIMEOUT = 5000;
 
 /** Each notebook's figures, by their keys. @type {WeakMap<Context, Map<string, Figure>>} */
 const notebooks = new WeakMap();
 
 /** @param {Output} output @param {Map<string, Figure>} figures @returns {Output} */
-function stored(output, figures) {
+function withStill(output, figures) {
   const { [VIEW]: view, ...rest } = output.data ?? {};
   if (!view?.upright) return output;
   return { ...output, data: figures.get(view.upright)?.still ?? rest, metadata: { ...output.metadata, upright: view } };
 }
 
 /** JupyterLab has no hook that can change what is saved, or make it wait. @param {Context} context */
-function intercept(context) {
+function patchSave(context) {
   /** @type {Map<string, Figure>} */
   const figures = new Map();
   const { model } = context, toJSON = model.toJSON.bind(model), save = context.save.bind(context);
   model.toJSON = () => {
     const notebook = toJSON();
-    for (const cell of notebook.cells) cell.outputs &&= cell.outputs.map((output) => stored(output, figures));
+    for (const cell of notebook.cells) cell.outputs &&= cell.outputs.map((output) => withStill(output, figures));
     return notebook;
   };
   context.save = async (...options) => {
-    const settled = Promise.all([...figures.values()].map((figure) => figure.settle()));
-    await Promise.race([settled, new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
+    const flushed = Promise.all([...figures.values()].map((figure) => figure.flush()));
+    await Promise.race([flushed, new Promise((resolve) => setTimeout(resolve, SAVE_TIMEOUT))]);
     return save(...options);
   };
   notebooks.set(context, figures);
@@ -48,7 +48,7 @@ function intercept(context) {
 }
 
 /** Put the widget back in each output that was saved without it. @param {Context} context @param {string} key */
-function revive({ model }, key) {
+function restoreWidget({ model }, key) {
   const { dirty } = model;
   for (const { outputs } of model.cells) {
     outputs?.toJSON().forEach((output, i) => {
@@ -63,56 +63,56 @@ function revive({ model }, key) {
  * @param {Context} context @param {import("./jupyter.js").Model} model
  * @param {Pick<import("../types.js").Host, "get" | "listen" | "signal">} host
  */
-export function keepStill(context, model, host) {
+export function saveAsStill(context, model, host) {
   const key = model.get("key"), names = Object.keys(model.get("spec").values ?? {});
   /** @param {(name: string) => unknown} get */
   const setting = (get) => JSON.stringify(names.map(get));
   let wanted = setting(host.get), drawn = setting((name) => model.get("spec").values[name]);
-  let timer = 0, asked = false, outrun = false;
+  let timer = 0, requested = false, stale = false;
   /** @type {(() => void)[]} */
   const waiting = [];
 
-  function ask() {
+  function requestStill() {
     clearTimeout(timer);
-    if (asked && !model.get("orphaned")) return;
-    asked = wanted !== drawn && !model.get("orphaned");
-    if (asked) model.send("still");
+    if (requested && !model.get("disconnected")) return;
+    requested = wanted !== drawn && !model.get("disconnected");
+    if (requested) model.send("still");
     else for (const resolve of waiting.splice(0)) resolve();
   }
 
   /** @type {Figure} */
-  const figure = { still: null, settle: () => new Promise((resolve) => (waiting.push(resolve), ask())) };
-  // A slider holds a move back while its last is unanswered, so the answer says where they stood.
+  const figure = { still: null, flush: () => new Promise((resolve) => (waiting.push(resolve), requestStill())) };
+  // ipywidgets throttles a slider's updates, so Python may be behind. Its reply says which values it drew.
   model.on("msg:custom", ({ values, still }) => {
     const answered = setting((name) => values[name]);
     if (!waiting.length && answered !== drawn) context.model.dirty = true;
-    // The same answer twice is Python's last word.
-    drawn = outrun && answered === drawn ? wanted : answered;
-    outrun = drawn !== wanted;
-    [figure.still, asked] = [still, false];
-    if (waiting.length) ask();
-    else if (outrun) rest();
+    // If it draws the same stale values twice, no update is on its way, so stop asking.
+    drawn = stale && answered === drawn ? wanted : answered;
+    stale = drawn !== wanted;
+    [figure.still, requested] = [still, false];
+    if (waiting.length) requestStill();
+    else if (stale) debounce();
   });
 
-  function rest() {
+  function debounce() {
     clearTimeout(timer);
-    timer = setTimeout(ask, REST);
+    timer = setTimeout(requestStill, DEBOUNCE);
   }
 
   host.listen(() => {
-    if (model.get("orphaned")) return ask();
+    if (model.get("disconnected")) return requestStill();
     const now = setting(host.get);
     if (now === wanted) return;
-    [wanted, outrun] = [now, false];
+    [wanted, stale] = [now, false];
     context.model.dirty = true; // or File > Export would not save first
-    rest();
+    debounce();
   });
 
-  const figures = notebooks.get(context) ?? intercept(context);
+  const figures = notebooks.get(context) ?? patchSave(context);
   figures.set(key, figure);
   host.signal.addEventListener("abort", () => {
     figures.delete(key);
     clearTimeout(timer);
   });
-  revive(context, key);
+  restoreWidget(context, key);
 }

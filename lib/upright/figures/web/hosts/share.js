@@ -7,7 +7,7 @@
  */
 
 /** Whether this is a value that the setting can have. @param {Spec} spec @param {string} name @param {any} value */
-function possible(spec, name, value) {
+function isValid(spec, name, value) {
   const slider = spec.sliders?.find((each) => each.name === name);
   if (slider?.options) return slider.options.includes(value);
   if (slider) return typeof value === "number" && slider.low <= value && value <= slider.high;
@@ -17,21 +17,21 @@ function possible(spec, name, value) {
 
 /** The settings that a link gives this figure: none, if any is damaged.
  * @param {string} hash @param {string} id @param {Spec} spec @returns {Values} */
-export function linked(hash, id, spec) {
+export function settingsFromHash(hash, id, spec) {
   const [target, query] = hash.slice(1).split("?");
   if (target !== id) return {};
   const known = [...new URLSearchParams(query)].filter(([name]) => Object.hasOwn(spec.values ?? {}, name));
   try {
     const settings = known.map(([name, text]) => [name, JSON.parse(text)]);
-    return settings.every(([name, value]) => possible(spec, name, value)) ? Object.fromEntries(settings) : {};
+    return settings.every(([name, value]) => isValid(spec, name, value)) ? Object.fromEntries(settings) : {};
   } catch {
     return {};
   }
 }
 
 /** @param {string} id @param {Spec} spec @param {(name: string) => any} get */
-export function link(id, spec, get) {
-  const names = Object.keys(spec.values ?? {}).filter((name) => possible(spec, name, get(name)));
+export function hashFromSettings(id, spec, get) {
+  const names = Object.keys(spec.values ?? {}).filter((name) => isValid(spec, name, get(name)));
   const query = String(new URLSearchParams(names.map((name) => [name, JSON.stringify(get(name))])));
   return `#${id}${query && "?"}${query}`;
 }

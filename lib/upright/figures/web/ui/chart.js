@@ -44,8 +44,8 @@ export class Chart {
   }
 
   paint() {
-    if (this.drawn === this.surface.epoch || !this.panels.length) return;
-    this.drawn = this.surface.epoch;
+    if (this.drawn === this.surface.styleVersion || !this.panels.length) return;
+    this.drawn = this.surface.styleVersion;
     const spans = drawPlot(this.canvas, this.panels, this.columns, this.limits, this.surface.colors);
     // For a cursor, which must cross the axes and not the words between them.
     const stripes = spans.map(([top, bottom]) => `transparent 0 ${top}px, currentcolor 0 ${bottom}px`);

@@ -22,7 +22,7 @@ export function button(label, action) {
  * @param {HTMLElement} target @param {string} text */
 export function say(target, text) {
   if (target.textContent === text) return;
-  // A new node would have the page's styles matched afresh, which takes far longer than new words.
+  // Reuse the text node: a new one forces a style recalculation, which is far slower.
   if (text && target.childNodes.length === 1 && target.firstChild instanceof Text) target.firstChild.data = text;
   else target.textContent = text;
 }

@@ -26,10 +26,10 @@ export class Pads {
     const down = (source, side, event) => {
       press(side);
       this.held.set(source, side);
-      this.note(event.timeStamp);
+      this.recordChange(event.timeStamp);
     };
     /** @param {string | number} source @param {Event} event */
-    const up = (source, event) => this.held.delete(source) && this.note(event.timeStamp);
+    const up = (source, event) => this.held.delete(source) && this.recordChange(event.timeStamp);
 
     /** @param {KeyboardEvent} event */
     const keydown = (event) => {
@@ -50,7 +50,7 @@ export class Pads {
     // The key-up of a key that is held now will go elsewhere.
     stage.addEventListener("blur", (event) => {
       this.held.clear();
-      this.note(event.timeStamp);
+      this.recordChange(event.timeStamp);
     });
     // JupyterLab would otherwise move the focus to the cell.
     stage.addEventListener("mousedown", (event) => event.stopPropagation());
@@ -66,13 +66,13 @@ export class Pads {
       });
       pad.addEventListener("lostpointercapture", (event) => up(event.pointerId, event));
       pad.addEventListener("contextmenu", (event) => event.preventDefault());
-      return leavingFocus(pad);
+      return withoutFocus(pad);
     });
     this.element = element("div", { class: "upright-pads" }, ...this.buttons);
   }
 
   /** Of two directions that are both held, the later wins. @param {number} at */
-  note(at) {
+  recordChange(at) {
     const side = [...this.held.values()].at(-1) ?? 0;
     this.changes.push({ at, side });
     this.buttons.forEach((pad, i) => pad.classList.toggle("upright-held", side === 2 * i - 1));
@@ -116,7 +116,7 @@ function onStrayArrow(surface, take) {
 }
 
 /** A button that a click or a tap does not move the focus to. @param {HTMLButtonElement} button */
-export function leavingFocus(button) {
+export function withoutFocus(button) {
   button.addEventListener("mousedown", (event) => {
     event.preventDefault();
     event.stopPropagation();

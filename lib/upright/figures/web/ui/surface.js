@@ -1,56 +1,56 @@
-/** When a figure draws, and in which colours. It rests when nothing changes or nobody can see it. */
+/** A figure's render loop and theme colours. The loop stops when nothing changes or the figure is off screen. */
 export class Surface {
   visible = false;
   /** @type {import("../types.js").Colors} */
   colors = {};
   /** Goes up when the size or the theme changes, and all must be drawn again. */
-  epoch = 0;
+  styleVersion = 0;
   /** Each draws a frame, and says whether it wants another. @type {((now: number) => boolean)[]} */
   painters = [];
-  request = 0;
+  frameRequest = 0;
 
   /**
    * @param {HTMLElement} root @param {import("../types.js").Spec} spec @param {AbortSignal} signal
-   * @param {(work: () => void) => void} attempt  does the work, and deals with its failure
+   * @param {(work: () => void) => void} guard  runs the work, and shows an error in place of the figure if it throws
    */
-  constructor(root, spec, signal, attempt) {
+  constructor(root, spec, signal, guard) {
     this.root = root;
-    this.attempt = attempt;
+    this.guard = guard;
     this.signal = signal;
     const restyle = () => {
-      // Every host sets the colour of text, though each has its own way to say that it is dark.
+      // Each host marks a dark theme differently, so tell it by the colour of the text.
       const dark = Number(getComputedStyle(root).color.match(/[\d.]+/g)?.[1]) > 128;
       this.colors = Object.fromEntries(Object.entries(spec.palette).map(([name, pair]) => [name, pair[+dark]]));
       root.style.setProperty("--upright-accent", this.colors.position);
       root.style.setProperty("--upright-alarm", this.colors.angle);
       root.classList.toggle("upright-dark", dark);
-      this.epoch++;
+      this.styleVersion++;
       this.wake();
     };
-    const sight = new IntersectionObserver((entries) => {
+    const visibility = new IntersectionObserver((entries) => {
       this.visible = entries[entries.length - 1].isIntersecting;
       this.wake();
     });
     const size = new ResizeObserver(restyle);
     const theme = new MutationObserver(restyle);
-    sight.observe(root);
+    visibility.observe(root);
     size.observe(root);
     for (const top of [document.documentElement, document.body]) theme.observe(top, { attributes: true });
     // JupyterLab announces a theme before its style sheet has loaded.
     document.addEventListener("load", restyle, { capture: true, signal });
     signal.addEventListener("abort", () => {
-      for (const observer of [sight, size, theme]) observer.disconnect();
+      for (const observer of [visibility, size, theme]) observer.disconnect();
     });
     restyle();
   }
 
   /** Ask for a frame. */
   wake() {
-    this.request ||= requestAnimationFrame((now) => {
-      this.request = 0;
+    this.frameRequest ||= requestAnimationFrame((now) => {
+      this.frameRequest = 0;
       // A hidden figure has no size to draw in. Measure it now: a ResizeObserver reports only after this frame.
       if (this.signal.aborted || !this.root.clientWidth) return;
-      this.attempt(() => {
+      this.guard(() => {
         const wanted = this.painters.map((paint) => paint(now));
         if (this.visible && wanted.includes(true)) this.wake();
       });

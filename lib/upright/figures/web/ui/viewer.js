@@ -19,7 +19,7 @@ export class Viewer {
   end = 0;
   ready = 0;
   /** When the last frame was drawn, if the clock was running. @type {number | null} */
-  before = null;
+  lastFrame = null;
   scale = { size: 1, force: 1 };
 
   /**
@@ -31,9 +31,9 @@ export class Viewer {
     this.surface = surface;
     this.animation = animation;
     this.view = { ...spec.view };
-    this.calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.playing = !this.calm;
-    if (this.calm) this.time = animation.poster;
+    this.reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.playing = !this.reducedMotion;
+    if (this.reducedMotion) this.time = animation.poster;
 
     const toggle = () => this.play(!this.playing);
     /** @param {number} right @param {number} down */
@@ -63,7 +63,7 @@ export class Viewer {
       this.time = 0;
       this.speed.value = "1";
       reset?.();
-      this.play(!this.calm);
+      this.play(!this.reducedMotion);
     });
     this.status = element("p", { class: "upright-status", role: "status" });
 
@@ -112,19 +112,19 @@ export class Viewer {
   /** @param {number} stamp */
   paint(stamp) {
     if (!Object.keys(this.animation.columns).length) return false;
-    if (this.playing && this.before !== null) {
-      const passed = Math.min((stamp - this.before) / 1000, 0.1);
+    if (this.playing && this.lastFrame !== null) {
+      const passed = Math.min((stamp - this.lastFrame) / 1000, 0.1);
       this.time += this.time < this.end ? passed * Number(this.speed.value) : passed;
       if (this.time > this.end + HOLD) this.time = 0;
     }
-    this.before = this.playing && this.surface.visible ? stamp : null;
+    this.lastFrame = this.playing && this.surface.visible ? stamp : null;
 
     const { animation, now } = this;
     const span = `(100% - ${MARGIN.left + MARGIN.right}px)`;
     this.chart.paint();
     this.viewports.forEach((viewport, i) => {
       const { colors } = this.surface;
-      viewport.seen = drawScene(viewport.canvas, animation.scenes[i], animation.columns, now, this.view, this.scale, colors);
+      viewport.projection = drawScene(viewport.canvas, animation.scenes[i], animation.columns, now, this.view, this.scale, colors);
     });
     this.cursor.style.left = `calc(${MARGIN.left}px + ${span} * ${now / this.duration})`;
     this.scrub.valueAsNumber = now;

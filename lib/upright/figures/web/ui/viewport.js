@@ -14,7 +14,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 export class Viewport {
   /** As last drawn. @type {ReturnType<typeof import("../draw/scene.js").drawScene> | null} */
-  seen = null;
+  projection = null;
 
   /** @param {string} alt @param {Actions} actions @param {boolean} flat  whether it cannot be turned */
   constructor(alt, { orbit, toggle, kick }, flat) {
@@ -24,25 +24,25 @@ export class Viewport {
     this.canvas = canvas;
 
     /** @type {{x: number, y: number, travel: number} | null} */
-    let held = null;
+    let drag = null;
     canvas.addEventListener("pointerdown", (event) => {
       if (event.button) return;
-      held = { x: event.clientX, y: event.clientY, travel: 0 };
+      drag = { x: event.clientX, y: event.clientY, travel: 0 };
       canvas.setPointerCapture(event.pointerId);
     });
     canvas.addEventListener("pointermove", ({ clientX: x, clientY: y }) => {
-      if (!held) return;
-      const travel = held.travel + Math.hypot(x - held.x, y - held.y);
-      if (travel > 6) orbit(x - held.x, y - held.y);
-      held = { x, y, travel };
+      if (!drag) return;
+      const travel = drag.travel + Math.hypot(x - drag.x, y - drag.y);
+      if (travel > 6) orbit(x - drag.x, y - drag.y);
+      drag = { x, y, travel };
     });
     canvas.addEventListener("pointerup", ({ clientX, clientY }) => {
       // By the box on the screen, which is magnified when the figure fills it.
-      const { seen } = this, box = canvas.getBoundingClientRect(), scale = canvas.clientWidth / box.width;
+      const { projection } = this, box = canvas.getBoundingClientRect(), scale = canvas.clientWidth / box.width;
       const offsetX = (clientX - box.left) * scale, offsetY = (clientY - box.top) * scale;
-      if (held && held.travel <= 6 && seen) kick?.(seen.camera.bearing(offsetX - seen.base[0], offsetY - seen.base[1]));
+      if (drag && drag.travel <= 6 && projection) kick?.(projection.camera.bearing(offsetX - projection.base[0], offsetY - projection.base[1]));
     });
-    canvas.addEventListener("lostpointercapture", () => (held = null));
+    canvas.addEventListener("lostpointercapture", () => (drag = null));
     // JupyterLab would otherwise move the focus to the cell.
     canvas.addEventListener("mousedown", (event) => event.stopPropagation());
 
@@ -53,7 +53,7 @@ export class Viewport {
       event.stopPropagation();
       if (!arrow) toggle();
       else if (!kick || event.shiftKey) orbit(12 * arrow[0], 12 * arrow[1]);
-      else if (this.seen && !event.repeat) kick(this.seen.camera.bearing(arrow[0], arrow[1]));
+      else if (this.projection && !event.repeat) kick(this.projection.camera.bearing(arrow[0], arrow[1]));
     });
   }
 }

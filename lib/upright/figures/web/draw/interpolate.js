@@ -1,9 +1,10 @@
 /**
- * Reads columns at one time, between their rows. A constant reads as itself, and nothing as zero.
+ * A function that gives a column's value at `time`, by linear interpolation. Given a number in place
+ * of a column's name it returns that number, and given undefined it returns zero.
  * @param {import("../types.js").Columns} columns @param {string} clock  the column of times
  * @param {number} time
  */
-export function reader(columns, clock, time) {
+export function interpolator(columns, clock, time) {
   const times = columns[clock];
   let low = 0, high = times.length - 1;
   while (high - low > 1) {
