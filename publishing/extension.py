@@ -16,7 +16,8 @@ from publishing.execute import MODULES, each_executed
 from publishing.markup import for_site
 from publishing.mounts import place_figures
 from publishing.results import Results, is_live
-from upright.figures.live import SITE_BUILD, WEB
+from upright.figures.bundle import WEB
+from upright.figures.live import SITE_BUILD
 
 STATIC = Path(__file__).parent / "static"
 

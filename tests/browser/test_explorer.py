@@ -16,8 +16,9 @@ import run
 import upright as up
 from support.pages import Notebook, cut_short, picture, wait_for_change
 from upright.figures import plot
+from upright.figures.bundle import WEB
 from upright.figures.drawing import DPI
-from upright.figures.live import WEB, plain
+from upright.figures.live import plain
 from upright.figures.plot import Axis, Panel
 
 

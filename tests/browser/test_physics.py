@@ -17,7 +17,8 @@ from support.students import plant_of
 from upright.engine.function import record
 from upright.engine.operations import OPERATIONS
 from upright.figures.browser_plant import browser_conditions, browser_model
-from upright.figures.live import WEB, plain
+from upright.figures.bundle import WEB
+from upright.figures.live import plain
 from upright.figures.rod_lab import PRESETS, SLIDERS
 from upright.figures.sliders import Steps
 from upright.plants.systems import as_plant

@@ -19,10 +19,10 @@
 import { button, element, say } from "../ui/dom.js";
 import { Viewer } from "../ui/viewer.js";
 import { animationOf, experiment } from "./experiment.js";
-import { numbers, verdict } from "./report.js";
+import { gainsPanel, statusText } from "./report.js";
 
 /** How long each frame may compute, and how long the old picture may stand in for the new, ms. */
-const BUDGET = 10, MAX_STALE = 120;
+const FRAME_BUDGET = 10, MAX_STALE = 120;
 
 /**
  * @param {import("../ui/surface.js").Surface} surface @param {LabSpec} spec
@@ -36,7 +36,7 @@ export function lab(surface, spec, host) {
   let refit = true;
 
   /** @param {import("../types.js").Values} values */
-  function jump(values) {
+  function restartWith(values) {
     refit = true;
     viewer.time = 0;
     host.set({ own_kicks: [], ...values });
@@ -55,7 +55,7 @@ export function lab(surface, spec, host) {
     const animation = animationOf(spec, current);
     viewer.show(animation, { refit: refit || !run.done, ready: run.time, end: run.done ? run.time : duration });
     const slowed = run.time < (performance.now() - began) / 1000;
-    say(viewer.status, verdict(spec, current, animation.columns, slowed));
+    say(viewer.status, statusText(spec, current, animation.columns, slowed));
     viewer.status.classList.toggle("upright-alarm", !design || (run.done && run.time < duration));
     current.shown = runs.every((each) => each.done);
     refit &&= !current.shown;
@@ -72,24 +72,24 @@ export function lab(surface, spec, host) {
       if (viewer.playing && viewer.time > duration / 2 - 1) viewer.time = 0;
     }
     if (current.shown) return false;
-    list(current.design);
-    const deadline = performance.now() + BUDGET;
+    showDesign(current.design);
+    const deadline = performance.now() + FRAME_BUDGET;
     for (const run of current.runs) run.advance(() => performance.now() > deadline);
     if (current.runs.every((run) => run.done) || (overdue() && current.runs.every((run) => run.rows))) show();
     return !current.shown || outdated();
   });
 
-  const viewer = new Viewer(surface, spec, spec.animation, { kick: spec.presets && kick, reset: () => jump(spec.values) });
+  const viewer = new Viewer(surface, spec, spec.animation, { kick: spec.presets && kick, reset: () => restartWith(spec.values) });
   const tools = element("div", { class: "upright-tools" });
   if (kicked) {
     tools.append(
       button("Kick", () => kick(2 * Math.PI * Math.random())),
-      button("New kicks", () => jump({ seed: (host.get("seed") + 1) % 2 ** 32 })),
+      button("New kicks", () => restartWith({ seed: (host.get("seed") + 1) % 2 ** 32 })),
     );
   }
-  if (spec.presets) tools.append(...rodTools(spec.presets, host, jump));
-  const { panel, list } = numbers(spec);
-  list(current.design);
+  if (spec.presets) tools.append(...rodTools(spec.presets, host, restartWith));
+  const { panel, showDesign } = gainsPanel(spec);
+  showDesign(current.design);
   surface.root.append(element("div", { class: "upright-view" }, ...surface.root.children), tools, host.sliders ?? "", panel);
   host.listen(() => surface.wake());
 }
@@ -97,14 +97,14 @@ export function lab(surface, spec, host) {
 /**
  * What only the rod lab has: its presets, the linear model's switch, and a floor to tap.
  * @param {Record<string, import("../types.js").Values>} presets @param {import("../types.js").Host} host
- * @param {(values: import("../types.js").Values) => void} jump
+ * @param {(values: import("../types.js").Values) => void} restartWith
  */
-function rodTools(presets, host, jump) {
+function rodTools(presets, host, restartWith) {
   const overlay = element("input", { type: "checkbox" });
   overlay.addEventListener("change", () => host.set({ linear: overlay.checked }));
   const menu = element("select", { "aria-label": "preset" }, element("option", { value: "", hidden: "" }, "Presets"));
   menu.append(...Object.keys(presets).map((name) => element("option", {}, name)));
-  menu.addEventListener("change", () => jump(presets[menu.value]));
+  menu.addEventListener("change", () => restartWith(presets[menu.value]));
 
   // Near enough, since Jupyter's sliders snap to their steps.
   const matches = (/** @type {string} */ name) =>

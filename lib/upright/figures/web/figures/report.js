@@ -24,7 +24,7 @@ const quantity = (value, unit) => format(value) + (unit && unit !== "°" ? ` ${u
  * @param {LabSpec} spec @param {Experiment} experiment @param {import("../types.js").Columns} columns
  * @param {boolean} slowed  whether the computing has fallen behind the clock
  */
-export function verdict(spec, { values, design, runs: [run] }, columns, slowed) {
+export function statusText(spec, { values, design, runs: [run] }, columns, slowed) {
   const isRod = Boolean(spec.presets), subject = isRod ? "The rod" : "It", when = `at ${run.time.toFixed(2)} s`;
   const sentences = design ? [] : [isRod && !values.gravity ? NO_GRAVITY : NO_GAINS];
   if (run.ended) {
@@ -49,7 +49,7 @@ export function verdict(spec, { values, design, runs: [run] }, columns, slowed) 
 }
 
 /** The gain matrix and the poles, with a function that shows those of a design. @param {LabSpec} spec */
-export function numbers({ model, presets }) {
+export function gainsPanel({ model, presets }) {
   const names = model.readings.map((name) => name.replaceAll("'", "′"));
   const cells = model.inputs.map(() => names.map(() => element("td", {}, "0")));
   const table = element(
@@ -67,7 +67,7 @@ export function numbers({ model, presets }) {
   );
 
   /** @param {Experiment["design"]} design */
-  function list(design) {
+  function showDesign(design) {
     table.style.display = design ? "" : "none";
     design?.K.forEach((row, j) => {
       const roundOff = 1e-10 * Math.max(...row.map(Math.abs));
@@ -80,5 +80,5 @@ export function numbers({ model, presets }) {
     say(lead, design ? `${which}, per second, without limit or delay: ` : "No gains and no closed-loop poles.");
     say(poles, upper.map(([re, im]) => format(re) + (im ? `\u00a0±\u00a0${format(im)}i` : "")).join(", "));
   }
-  return { panel, list };
+  return { panel, showDesign };
 }
