@@ -98,5 +98,6 @@ class _WithTarget(Controller):
 
 def _shifted(memory: Any, change: Array) -> Array:
     """The memory, with the change added to x̂. A subclass may keep more than x̂, after it."""
-    estimate, rest = np.split(np.ravel(memory), [len(change)])
+    memory = np.ravel(memory)
+    estimate, rest = memory[: len(change)], memory[len(change) :]
     return np.concatenate([estimate + change[: len(estimate)], rest])
