@@ -28,11 +28,11 @@ def test_a_mechanism_follows_its_sliders_with_names_and_units(opened):
     lab = up.Lab(rotary(force_unit="V"), m=up.Slider("mass, kg", 0.01, 0.04, 0.001, 0.024))
     page = opened(lab, "#figure?q_theta=100", **PHONE)
     status, numbers = page.locator(".upright-status"), page.locator(".upright-numbers")
-    expect(status).to_contain_text(re.compile(r"stays up.* alpha is [\d.]+°.* control [\d.]+ V"))
-    expect(numbers).to_contain_text("alpha′")
+    expect(status).to_contain_text(re.compile(r"stays up.* α is [\d.]+°.* control [\d.]+ V"))
+    expect(numbers).to_contain_text("α′")
     expect(numbers.locator("td").first).to_have_text("−10")  # −√(q/r)
     traces = page.locator(".upright-chart canvas")
-    expect(traces).to_have_attribute("aria-label", re.compile("theta, °; alpha, °; volts, V"))
+    expect(traces).to_have_attribute("aria-label", re.compile("θ, °; α, °; volts, V"))
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     for slider in page.locator(".upright-sliders input").all():
         before = picture(traces)

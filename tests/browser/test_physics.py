@@ -76,7 +76,8 @@ def test_the_rods_tapes_match_mujoco(js):
             """(model, {rod, state, force}) => {
                 const plant = recordedPlant(model, model.parameters.map((name) => rod[name]));
                 const outs = [10, 2, 8].map((size) => new Float64Array(size));
-                [plant.rates, plant.levels, plant.reading].forEach((f, i) => f(state, force, outs[i]));
+                const formulas = [plant.rates, plant.levels, plant.reading];
+                formulas.forEach((formula, i) => formula(state, force, outs[i]));
                 return outs;
             }""",
             model,
@@ -327,9 +328,10 @@ def test_no_corner_of_the_sliders_gives_nan_wrong_gains_or_a_false_fall(js):
             const found = experiment(spec, values), { design, runs } = found;
             let rounds = 0;
             for (const run of runs) run.advance(() => ++rounds % 10 === 0);
-            const numbers = [...runs.flatMap((run) => [...run.table.subarray(0, run.rows * run.width)])];
+            const numbers = runs.flatMap((run) => [...run.table]);
             // The optimal gain on the position is −√(q/r), whatever the rod.
-            const wrong = Math.abs(design?.K[0][0] / Math.sqrt(values.q_position / values.r) + 1) > 1e-3;
+            const gain = -Math.sqrt(values.q_position / values.r);
+            const wrong = Math.abs(design?.K[0][0] / gain - 1) > 1e-4;
             // A 10 kg rod does not fall to a kick of 0.01 N, unless the integrator is unstable.
             const gentle = design && !values.delay && !values.force_limit && values.kick_force < 1;
             const falseFall = gentle && values.mass > 1 && values.gravity > 1 && runs[0].fellAt;

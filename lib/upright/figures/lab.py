@@ -15,7 +15,7 @@ from upright.feedback.lqr import lqr
 from upright.figures import lab_sliders
 from upright.figures.animation import animation_of
 from upright.figures.browser_plant import browser_model
-from upright.figures.lab_views import view_of
+from upright.figures.lab_views import symbol, view_of
 from upright.figures.live import Canvas
 from upright.figures.slider_figure import SliderFigure
 from upright.figures.sliders import Slider, Steps
@@ -173,8 +173,8 @@ class Lab(SliderFigure):
     @property
     def alt(self) -> str:
         return (
-            f"A machine under LQR for {self._duration:g} s, with traces of its states, "
-            f"{', '.join(self._plant.linear_names)}, and of its control."
+            f"A machine is held by LQR for {self._duration:g} s, in simulation. Traces show its "
+            "motion and its control, and sliders set its parameters and the weights."
         )
 
     def png(self) -> bytes:
@@ -195,6 +195,7 @@ class Lab(SliderFigure):
             "weights": {"Q": self._states, "R": self._inputs},
             "animation": view.animation,
             "columns": {"names": names, "tape": tape},
+            "states": list(map(symbol, self._plant.linear_names)),
             "peaks": view.peaks,
             "unit": self._plant.force_unit,
             "falls": self._plant.has_uprightness,

@@ -10,7 +10,7 @@ import numpy as np
 
 from upright import arguments
 from upright.arguments import Array
-from upright.figures.lab_views import labelled
+from upright.figures.lab_views import labelled, symbol
 from upright.figures.sliders import Slider, Steps
 from upright.plants.plant import Plant
 from upright.simulation.kicks import Kick, random_kicks
@@ -30,10 +30,12 @@ def weights(matrix: str, signals: Sequence[str]) -> dict[str, Slider | Steps]:
     def keyword(signal: str) -> str:
         return re.sub(r"\W+", "_", arguments.spelled(signal).replace("'", "_dot")).strip("_")
 
-    sliders = {f"{matrix.lower()}_{keyword(each)}": weight(f"{matrix}: {each}") for each in signals}
+    sliders: dict[str, Slider | Steps] = {}
+    for signal in signals:
+        sliders[f"{matrix.lower()}_{keyword(signal)}"] = weight(f"{matrix}: {symbol(signal)}")
     if len(sliders) < len(signals):
         raise arguments.refusal("the plant's names", signals, "different in letters and digits")
-    return dict(sliders)
+    return sliders
 
 
 def for_parameter(name: str, given: object) -> Slider | Steps:

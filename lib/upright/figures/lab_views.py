@@ -1,11 +1,13 @@
 """What a lab shows of a run that the browser computes: the layout, and a formula for one row."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from upright import arguments
 from upright.arguments import Array
 from upright.figures.animation import TIME, Animation, animation_of
 from upright.figures.plot import Axis, Line, Panel
@@ -13,6 +15,9 @@ from upright.pictures.picture import Body, Scene, Shape, disc
 from upright.plants.plant import Plant, initial_state
 from upright.plants.rod import Rod
 from upright.simulation.simulate import simulate
+
+GREEK = {arguments.spelled(letter): letter for letter in "αβγδεζηθκλμνξρστφχψω"}
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True)
@@ -64,13 +69,13 @@ def _links_view(plant: Plant, duration: float) -> View:
         is_angle = units.get(name) == "rad"
         unit, shown[i] = ("°", 180 / np.pi) if is_angle else (units.get(name, ""), 1.0)
         line = Line("0.time", f"0.x{i}", "angle" if is_angle else "position")
-        panels.append(Panel(time, Axis(labelled(name, unit)), [line]))
-        peaks.append((f"x{i}", name, unit))
+        panels.append(Panel(time, Axis(labelled(symbol(name), unit)), [line]))
+        peaks.append((f"x{i}", symbol(name), unit))
     for j, name in enumerate(plant.input_names):
         kick = Line("0.time", f"0.kick{j}", "disturbance", "kick")
         control = Line("0.time", f"0.u{j}", "force", "control")
         lines = [control] if plant.disturbance_caveat else [kick, control]
-        panels.append(Panel(time, Axis(labelled(name, plant.force_unit)), lines))
+        panels.append(Panel(time, Axis(labelled(symbol(name), plant.force_unit)), lines))
 
     rest = initial_state(plant, None)
 
@@ -89,7 +94,7 @@ def _links_view(plant: Plant, duration: float) -> View:
 
 
 def _size(links: list[Any]) -> Any:
-    """The length of all the links, and a little more for the camera's sake."""
+    """The length of all the links. It is never quite zero, so that it can be divided by."""
     lengths = [np.sqrt(sum((b - a) ** 2 for a, b in zip(*link, strict=True))) for link in links]
     return sum(lengths) + 1e-300
 
@@ -109,6 +114,14 @@ def _scenes(links: list[Any]) -> list[Scene]:
         return [Scene("", shapes, hangs=False)]
     joints = [Body(disc(0.035), "0.time", (s.at[0], s.at[1]), color="position") for s in shapes]
     return [Scene("", shapes, False, joints)]
+
+
+def symbol(name: str) -> str:
+    """A signal's name as it would be printed: θ₁′ for theta1'."""
+    match = re.fullmatch(r"([a-z]+)_?(\d*)('*)", name)
+    if not match or match[1] not in GREEK:
+        return name.replace("'", "′")
+    return GREEK[match[1]] + match[2].translate(SUBSCRIPTS) + "′" * len(match[3])
 
 
 def labelled(name: str, unit: str) -> str:

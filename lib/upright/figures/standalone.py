@@ -22,6 +22,9 @@ PAGE = """\
 :root {{ --pst-color-background: Canvas; }}
 body {{ max-width: 56rem; margin: 1rem auto; padding: 0 0.75rem; font: 1rem/1.5 system-ui, sans-serif; }}
 {style}
+figure.upright-figure {{ margin: 0; }}
+figcaption {{ margin-top: 1rem; font-size: 0.9rem; }}
+.upright-place > img {{ max-width: 100%; }}
 </style>
 <main>
 <figure class="upright-figure" id="figure" data-spec="data:application/octet-stream;base64,{spec}">

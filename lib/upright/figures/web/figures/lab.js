@@ -8,6 +8,7 @@
  * @property {{Q: string[], R: string[]}} weights  the slider of each entry of their diagonals
  * @property {import("../types.js").Animation} animation  for a plant whose size is 1
  * @property {{names: string[], tape: import("../physics/tape.js").Tape}} columns  from a row of the run
+ * @property {string[]} states  their names, as they are printed
  * @property {string[][]} peaks  for each to report: its column, its name and its unit
  * @property {string} unit  of the control
  * @property {boolean} falls  whether the plant can
@@ -90,7 +91,9 @@ export function lab(surface, spec, host) {
   if (spec.presets) tools.append(...rodTools(spec.presets, host, restartWith));
   const { panel, showDesign } = gainsPanel(spec);
   showDesign(current.design);
-  surface.root.append(element("div", { class: "upright-view" }, ...surface.root.children), tools, host.sliders ?? "", panel);
+  const view = element("div", { class: "upright-view" }, ...surface.root.children);
+  view.classList.toggle("upright-tall", spec.animation.panels.length > 4);
+  surface.root.append(view, tools, host.sliders ?? "", panel);
   host.listen(() => surface.wake());
 }
 

@@ -49,8 +49,7 @@ export function statusText(spec, { values, design, runs: [run] }, columns, slowe
 }
 
 /** The gain matrix and the poles, with a function that shows those of a design. @param {LabSpec} spec */
-export function gainsPanel({ model, presets }) {
-  const names = model.readings.map((name) => name.replaceAll("'", "′"));
+export function gainsPanel({ model, presets, states: names }) {
   const cells = model.inputs.map(() => names.map(() => element("td", {}, "0")));
   const table = element(
     "table",
