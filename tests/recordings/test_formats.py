@@ -9,7 +9,7 @@ import pytest
 
 import upright as up
 from support import exports
-from upright.recordings import SAMPLE, export, sheet
+from upright.recordings import SAMPLE, export, spreadsheet
 
 NAN = [np.nan] * 3
 TRACKS = {
@@ -440,7 +440,7 @@ def test_what_would_not_fit_in_memory_is_refused(load, monkeypatch):
     for content in written(exports.table), exports.c3d(TRACKS, 100):
         with pytest.raises(ValueError, match="2 markers in 4 frames are over the limit"):
             load(content)
-    monkeypatch.setattr(sheet, "MAX_BYTES", 1000)
+    monkeypatch.setattr(spreadsheet, "MAX_BYTES", 1000)
     with pytest.raises(ValueError, match="unpacks to over the limit"):
         load(exports.workbook(take=exports.table(TRACKS, 100)))
 

@@ -1,24 +1,25 @@
-"""Programs written against the released commit run unchanged. make.py says what was recorded."""
+"""Programs written from the user docs run unchanged. make.py says what was recorded."""
 
 import doctest
-import json
 import pkgutil
 import re
 from functools import cache
 from importlib import import_module
 
+import control
 import numpy as np
 import pytest
+import sympy as sp
 
 import run
 import upright as up
 from released import make
 from upright.exercises.check import checks
 
-INTERFACE, WORDS, EXAMPLES, COMMANDS = (
-    json.loads((make.HERE / f"{name}.json").read_text(encoding="utf-8"))
-    for name in ("interface", "words", "examples", "commands")
-)
+INTERFACE = make.recorded("interface")
+WORDS = make.recorded("words")
+EXAMPLES = make.recorded("examples")
+COMMANDS = make.recorded("commands")
 members = cache(make.members)
 
 
@@ -90,10 +91,27 @@ def test_the_readmes_program_keeps_the_rod_up_and_draws_it():
     assert eval(last, names).animation.scenes
 
 
-@pytest.mark.parametrize("name", [name for name in EXAMPLES if ":" in name])
+@pytest.mark.parametrize("number", range(len(EXAMPLES["rigs"])))
+def test_a_program_from_the_page_on_rigs_balances_or_writes_c(number, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(EXAMPLES["rigs"][number], names)
+    if "run" in names:
+        assert names["run"].fell_at is None
+    else:
+        assert "rig_step(" in (tmp_path / "rig.h").read_text()
+
+
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name.startswith("upright")])
 def test_an_example_from_the_reference_page_prints_what_it_did(name):
-    module = import_module(name.partition(":")[0])
-    test = doctest.DocTestParser().get_doctest(EXAMPLES[name], dict(vars(module)), name, None, 0)
+    """An example takes for granted NumPy, SymPy, python-control and its module's public names."""
+    module = name if name in ("upright.figures.plot", "upright.game") else name.rpartition(".")[0]
+    names = {"np": np, "sp": sp, "control": control}
+    for path in INTERFACE:
+        owner, _, last = path.rpartition(".")
+        if owner == module and ":" not in last:
+            names[last] = pkgutil.resolve_name(path)
+    test = doctest.DocTestParser().get_doctest(EXAMPLES[name], names, name, None, 0)
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
@@ -106,13 +124,13 @@ def test_a_command_has_the_flags_that_it_had(command, capsys):
     assert not set(COMMANDS[command]) - set(re.findall(r"[\w-]+", capsys.readouterr().out))
 
 
-@pytest.mark.parametrize(("command", "takes_more"), COMMANDS["run.py"])
-def test_run_py_does_the_job_and_passes_arguments_on(command, takes_more, monkeypatch):
+@pytest.mark.parametrize(("command", "argument"), COMMANDS["run.py"])
+def test_run_py_does_the_job_and_passes_arguments_on(command, argument, monkeypatch):
     called = []
     for name in "install", "install_extra":
         monkeypatch.setattr(run, name, lambda *_: None)
     monkeypatch.setattr(run.signal, "signal", lambda *_: None)
     monkeypatch.setattr(run, "call", lambda *words, **_: called.append(" ".join(map(str, words))))
-    run.main([command, "mine"] if takes_more else [command])
+    run.main([command, argument] if argument else [command])
     assert command in called[-1].partition(" -m ")[2]
-    assert called[-1].endswith("mine") == bool(takes_more)
+    assert called[-1].endswith(argument)

@@ -1,4 +1,4 @@
-"""What users stored with the released commit opens whole. Handouts are in tests/homework."""
+"""What users stored with an earlier commit opens whole. Handouts are in tests/homework."""
 
 import gzip
 import json
@@ -14,10 +14,12 @@ from released import make
 from upright import cli, game
 from upright.recordings import SAMPLE
 
-PAGES, EXAMPLES = (
-    json.loads((make.HERE / f"{name}.json").read_text(encoding="utf-8"))
-    for name in ("pages", "examples")
-)
+EXAMPLES = make.recorded("examples")
+PAGES = {
+    (commit, page): content
+    for commit in make.COMMITS
+    for page, content in make.recorded(f"pages-{commit}").items()
+}
 
 
 def test_a_round_is_read_and_saved_again_with_nothing_lost(tmp_path):
@@ -50,9 +52,9 @@ def test_the_readmes_command_keeps_old_results_and_finds_the_same_forces(tmp_pat
         assert_allclose(new[name], old[name], atol=1e-4, err_msg=name)
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_a_page_keeps_its_address_and_its_numbers(page):
-    assert not set(PAGES[page]["numbers"]) - set(make.numbers(run.ROOT / page))
+@pytest.mark.parametrize(("commit", "page"), PAGES)
+def test_a_page_keeps_its_address_and_its_numbers(commit, page):
+    assert not set(PAGES[commit, page]["numbers"]) - set(make.numbers(run.ROOT / page))
 
 
 def refused(settings, spec):
@@ -71,11 +73,11 @@ def refused(settings, spec):
             yield name
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if PAGES[page]["figures"]])
-def test_a_shared_link_finds_its_figure_and_sets_it(page, built):
+@pytest.mark.parametrize(("commit", "page"), [key for key in PAGES if PAGES[key]["figures"]])
+def test_a_shared_link_finds_its_figure_and_sets_it(commit, page, built):
     path = (built / page).with_suffix(".html")
     specs = dict(re.findall(r'id="(figure-.*?)" data-spec="(.*?)"', path.read_text("utf-8")))
-    for figure, settings in PAGES[page]["figures"].items():
+    for figure, settings in PAGES[commit, page]["figures"].items():
         assert figure in specs
         if settings:
             spec = json.loads(gzip.decompress((path.parent / specs[figure]).read_bytes()))
