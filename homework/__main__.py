@@ -16,9 +16,9 @@ from homework.roster import read_roster
 from homework.sandbox import require_sandbox
 from homework.sets import SETS, Part, sheet_for
 from homework.sheet import handout
-from homework.submissions import handed_in
+from homework.submissions import read_submissions
 from homework.verifying import verify
-from homework.watch import Allowance
+from homework.watch import ResourceLimits
 from homework.writing import all_or_nothing, require_new
 
 TO_REVIEW = 3
@@ -66,23 +66,24 @@ def grade(
     if not roster and (column or into):
         raise ValueError("--column and --into need a --roster")
     listed = read_roster(roster, column, encoding) if roster else None
-    works, sheet = handed_in(folder), sheet_for("anyone", part, secret)
+    submissions = read_submissions(folder)
+    sheet = sheet_for("anyone", part, secret)
     into = into or sheet.title.partition(":")[0]
     into = reports.column_for(listed, into) if listed else into
-    pool.require_part(works, sheet.title)
+    pool.require_part(submissions, sheet.title)
     if not unconfined:
         private = Path(__file__).parent, part, folder, output, roster
         require_sandbox(each for each in private if isinstance(each, Path))
     with all_or_nothing(output.parent):
         pass  # find out now if nothing can be written
 
-    room = int(psutil.virtual_memory().total / 2e6 / memory)
+    room = int(psutil.virtual_memory().total / 2e6 / memory)  # notebooks in half of the memory
     jobs = jobs or max(1, min(joblib.cpu_count(), room))
-    allowance = Allowance(seconds, memory, confined=not unconfined)
-    marks = pool.graded(works, part, secret, allowance, jobs)
-    rows = course.rows_of(works, marks, listed)
+    resources = ResourceLimits(seconds, memory, confined=not unconfined)
+    marks = pool.grade_all(submissions, part, secret, resources, jobs)
+    rows = course.make_rows(submissions, marks, listed)
 
-    done = [row for row in rows if row.outcomes]
+    done = [row for row in rows if row.problem_marks]
     with all_or_nothing(output.parent) as drafts:
         reports.write_marks(drafts / output.name, sheet, rows)
         for row in done:
@@ -92,14 +93,14 @@ def grade(
 
     print(f"Graded: {len(done)}. The marks are in {output}, and the feedback in {feedback}.")
     if listed:
-        missing = [row.student for row in rows if not (row.work or row.look)]
+        missing = [row.student for row in rows if not (row.submission or row.needs_review)]
         print(f"For the course site: {upload}, without those who are missing or to be reviewed.")
         print(f"Missing: {'; '.join(missing) or 'nobody'}.")
     for row in rows:
-        if row.look:
-            said = f"Review {row.student}: {' '.join(row.notes)}"
-            print("".join(filter(str.isprintable, said)))  # a terminal obeys some characters
-    return TO_REVIEW if any(row.look for row in rows) else 0
+        if row.needs_review:
+            line = f"Review {row.student}: {' '.join(row.notes)}"
+            print("".join(filter(str.isprintable, line)))  # without control characters
+    return TO_REVIEW if any(row.needs_review for row in rows) else 0
 
 
 def path(name: str) -> Path:

@@ -1,4 +1,4 @@
-"""A problem's judge, made from its code, and what that judge wants in words."""
+"""Build a problem's judge from its code, with a description of what the judge requires."""
 
 import contextlib
 from typing import Any
@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 import upright as up
-from homework.runner import period
-from homework.shares import Partial, parts
+from homework.runner import sample_time_of
+from homework.shares import PartialVerdict, parts
 from homework.sheet import JUDGES, Problem
 from upright import exercises
 from upright.exercises import Judge, Limit, Verdict
 from upright.feedback.controller import has
 from upright.plants.linear import as_plant
 
-GUESS = 0.01
+DEFAULT_SAMPLE_TIME = 0.01
 """The sample time of a controller that needs one, and does not say which."""
 
 
@@ -32,7 +32,7 @@ def judge_of(problem: Problem) -> tuple[Judge, list[str]]:
 
     def trial(plant: Any, *limits: Limit, **conditions: Any) -> Judge:
         wanted.extend(map(str, limits))
-        return lambda answer: _tried(answer, plant, limits, conditions)
+        return lambda answer: _run_trial(answer, plant, limits, conditions)
 
     def compensator(plant: Any, *limits: Limit, **named: Any) -> Judge:
         wanted.extend(["an internally stable loop", *map(str, limits)])
@@ -46,13 +46,13 @@ def judge_of(problem: Problem) -> tuple[Judge, list[str]]:
     return eval(problem.judge, names), wanted
 
 
-def _tried(answer: Any, plant: Any, limits: tuple[Limit, ...], conditions: Any) -> Verdict:
+def _run_trial(answer: Any, plant: Any, limits: tuple[Limit, ...], conditions: Any) -> Verdict:
     """`trial`, at the answer's own sample time unless the problem sets one."""
-    own = period(answer)
+    own = sample_time_of(answer)
     guessed = not own and isinstance(answer, up.Controller) and has(answer, "update")
     guessed = guessed and "sample_time" not in conditions
-    conditions = {"sample_time": GUESS if guessed else own} | conditions
-    # A peak is read from the run's rows. The cap leaves nothing to gain by pushing between them.
+    conditions = {"sample_time": DEFAULT_SAMPLE_TIME if guessed else own} | conditions
+    # The peak force is read from the run's rows, so a force limit stops a larger one between them.
     peaks = [each.most for each in limits if each.name == "peak force"]
     cap = {"force_limit": 1.02 * min(peaks)} if peaks else {}
     verdict = exercises.trial(plant, *limits, **(cap | conditions))(answer)
@@ -62,16 +62,16 @@ def _tried(answer: Any, plant: Any, limits: tuple[Limit, ...], conditions: Any) 
     if verdict:
         return verdict
     if guessed:
-        detail = f"{verdict.detail}, at a guessed sample_time of {GUESS} s"
-        return Partial(False, detail, unsure=True)
-    if _remembers(answer, plant):
+        detail = f"{verdict.detail}, at a guessed sample_time of {DEFAULT_SAMPLE_TIME} s"
+        return PartialVerdict(False, detail, unsure=True)
+    if _is_stateful(answer, plant):
         detail = f"{verdict.detail}; it has a memory, which an earlier run may have set"
-        return Partial(False, detail, unsure=True)
+        return PartialVerdict(False, detail, unsure=True)
     return verdict
 
 
-def _remembers(answer: Any, plant: Any) -> bool:
-    """Whether it is a function that gives two answers to one question."""
+def _is_stateful(answer: Any, plant: Any) -> bool:
+    """Whether it is a function with a state: two calls with the same arguments differ."""
     x = np.full(len(as_plant(plant).linear_names), 0.001)
     with contextlib.suppress(Exception):
         first = np.array(answer(0.5, x))

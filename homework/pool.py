@@ -13,73 +13,82 @@ from typing import Any
 import psutil
 from tqdm import tqdm
 
-from homework.kernel import STARTING, Stopped
-from homework.marking import OtherNumbers, Outcome, marked
+from homework.kernel import STARTUP_SECONDS, KernelDied
+from homework.marking import ProblemMark, WrongSecret, mark_notebook
 from homework.sets import Part
-from homework.submissions import Work
-from homework.watch import Allowance, Watch
+from homework.submissions import Submission
+from homework.watch import ResourceLimits, Watchdog
 
-OTHER_NUMBERS = "its numbers are not those that this secret gives for this Part and student"
-CELLS = 20
+WRONG_SECRET = "its numbers are not those that this secret gives for this Part and student"
+MAX_CELL_TIMES = 20
 """A whole notebook may take as long as this many of its cells."""
 
 
-def require_part(works: list[Work], title: str) -> None:
+def require_part(submissions: list[Submission], title: str) -> None:
     """Set aside the notebooks of other Parts, and refuse if that leaves none."""
-    named, others = re.compile(r"# Homework for (Part [IVX]+)\b"), set()
+    named = re.compile(r"# Homework for (Part [IVX]+)\b")
+    others = set()
     wanted = found[1] if (found := named.match(f"# {title}")) else repr(title)
-    met = False
-    for work in works:
-        said = named.search("\n".join(cell.source for cell in work.cells if not cell.runs))
-        met |= bool(said and said[1] == wanted) or any(title in cell.source for cell in work.cells)
-        if said and said[1] != wanted:
-            others.add(said[1])
-            work.fault = f"it is the homework for {said[1]}, not {wanted}"
-    if others and not met:
+    any_for_this_part = False
+    for submission in submissions:
+        heading = named.search("\n".join(cell.source for cell in submission.cells if not cell.runs))
+        any_for_this_part |= bool(heading and heading[1] == wanted) or any(
+            title in cell.source for cell in submission.cells
+        )
+        if heading and heading[1] != wanted:
+            others.add(heading[1])
+            submission.fault = f"it is the homework for {heading[1]}, not {wanted}"
+    if others and not any_for_this_part:
         raise ValueError(f"these notebooks are for {' and '.join(sorted(others))}, not {wanted}")
 
 
-def graded(
-    works: list[Work], part: Part, secret: str, allowance: Allowance, jobs: int
-) -> dict[Work, list[Outcome]]:
-    """Each notebook's outcomes. None can stop the others, and one that fails gets a `fault`."""
+def grade_all(
+    submissions: list[Submission], part: Part, secret: str, resources: ResourceLimits, jobs: int
+) -> dict[Submission, list[ProblemMark]]:
+    """Each notebook's marks. One that cannot be graded gets a `fault`, and the rest go on."""
     forks = "forkserver" in multiprocessing.get_all_start_methods()
     context: Any = multiprocessing.get_context("forkserver" if forks else "spawn")
     context.set_forkserver_preload(["homework.preload"])
-    marks, watches = {}, []
+    marks, watchdogs = {}, []
 
-    def grade(work: Work) -> None:
-        ours, theirs = context.Pipe(duplex=False)
-        judge = context.Process(target=_judge, args=(theirs, work, part, secret, allowance))
+    def grade(submission: Submission) -> None:
+        receiver, sender = context.Pipe(duplex=False)
+        judge = context.Process(target=_judge, args=(sender, submission, part, secret, resources))
         judge.start()
-        theirs.close()
-        watch = Watch(judge.pid, allowance.megabytes + 2000, STARTING + CELLS * allowance.seconds)
-        watches.append(watch)
+        sender.close()
+        watchdog = Watchdog(
+            judge.pid,
+            resources.megabytes + 2000,
+            STARTUP_SECONDS + MAX_CELL_TIMES * resources.seconds,
+        )
+        watchdogs.append(watchdog)
         try:
-            result = ours.recv()
+            result = receiver.recv()
         except EOFError:
-            result = f"the notebook as a whole {watch.reason}"
-        watch.end()
+            result = f"the notebook as a whole {watchdog.reason}"
+        watchdog.end()
         judge.join()
         if isinstance(result, OSError):  # such as a full disk, which is no student's fault
             raise result
         if isinstance(result, str):
-            work.fault = result
+            submission.fault = result
         else:
-            marks[work] = result
+            marks[submission] = result
 
-    ready = [work for work in works if work.student and not work.fault]
+    ready = [
+        submission for submission in submissions if submission.student and not submission.fault
+    ]
     pool = ThreadPoolExecutor(jobs)
     try:
-        running = as_completed([pool.submit(grade, work) for work in ready])
+        running = as_completed([pool.submit(grade, submission) for submission in ready])
         for each in tqdm(running, "Grading", len(ready), unit=" notebooks"):
             each.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        for watch in watches:
-            if not watch.over.is_set():
-                watch.end()
-    if not marks and any(work.fault == OTHER_NUMBERS for work in works):
+        for watchdog in watchdogs:
+            if not watchdog.finished.is_set():
+                watchdog.end()
+    if not marks and any(submission.fault == WRONG_SECRET for submission in submissions):
         which = "this --secret" if secret else "no --secret"
         raise ValueError(
             f"no notebook has the numbers that are drawn with {which}. "
@@ -90,13 +99,13 @@ def graded(
 
 def _judge(results: Connection, *task: Any) -> None:
     if sys.platform != "win32":
-        os.setsid()  # so that a signal to the grader's whole group leaves this to clear up
+        os.setsid()  # so that it survives a signal to the grader's group, and can clean up
     threading.Thread(target=_end_with_grader, daemon=True).start()
     try:
-        results.send(marked(*task))
-    except OtherNumbers:
-        results.send(OTHER_NUMBERS)
-    except Stopped as why:
+        results.send(mark_notebook(*task))
+    except WrongSecret:
+        results.send(WRONG_SECRET)
+    except KernelDied as why:
         results.send(f"Python did not start: {why}")
     except OSError as error:
         results.send(error)

@@ -14,12 +14,12 @@ from matplotlib.mathtext import math_to_image
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from homework.course import Row, total
-from homework.marking import Outcome
+from homework.marking import ProblemMark
 from homework.roster import Roster
 from homework.sheet import Sheet
 
-NAMING = "Section", "Username", "Email address"
-"""The last column that Canvas, Blackboard and Moodle need to tell who a row is."""
+LAST_ID_COLUMNS = "Section", "Username", "Email address"
+"""For Canvas, Blackboard and Moodle, the last of the columns that identify a student."""
 
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width"><title>{title}</title>
@@ -49,12 +49,15 @@ def write_marks(path: Path, sheet: Sheet, rows: list[Row]) -> None:
         ["student", "total", "out of", *problems, "notes", "review", "late", "file"]
     ]
     for row in rows:
-        points: list[Any] = [outcome.points for outcome in row.outcomes]
+        points: list[Any] = [mark.points for mark in row.problem_marks]
         points = points or [""] * count
-        notes = " ".join(row.notes) or ("" if row.work else "Missing: nothing was handed in.")
-        flags = ["yes" if flag else "" for flag in (row.look, row.work and row.work.late)]
-        file = row.work.path if row.work else ""
-        mark = total(row.outcomes) if row.outcomes else ""
+        notes = " ".join(row.notes) or ("" if row.submission else "Missing: nothing was handed in.")
+        flags = [
+            "yes" if flag else ""
+            for flag in (row.needs_review, row.submission and row.submission.late)
+        ]
+        file = row.submission.path if row.submission else ""
+        mark = total(row.problem_marks) if row.problem_marks else ""
         table.append([row.student, mark, most, *points, notes, *flags, file])
     _write(path, table, "utf-8-sig")  # Excel knows UTF-8 only by its byte-order mark
 
@@ -66,22 +69,22 @@ def write_import(path: Path, sheet: Sheet, rows: list[Row], roster: Roster, into
     has no row, and no other assignment has a column.
     """
     header = roster.header
-    last = max(roster.places(*NAMING), default=roster.column)
+    last = max(roster.column_indices(*LAST_ID_COLUMNS), default=roster.column)
     columns = sorted({*range(last + 1), roster.column})
     table: list[list[Any]] = [[*(header[i] for i in columns), into]]
-    if roster.places("Section") and roster.places("ID"):
+    if roster.column_indices("Section") and roster.column_indices("ID"):
         most = sum(problem.points for problem in sheet.problems)
         table.append(["    Points Possible", *[""] * (len(columns) - 1), most])
     for row in rows:
-        if row.outcomes and not row.look:
+        if row.problem_marks and not row.needs_review:
             cells = roster.rows[row.student]
-            table.append([*(cells[i] for i in columns), total(row.outcomes)])
+            table.append([*(cells[i] for i in columns), total(row.problem_marks)])
     # Canvas cannot parse a byte-order mark that is followed by a quote.
     _write(path, table, "utf-8", ";" if roster.delimiter == ";" else ",")
 
 
 def column_for(roster: Roster, into: str) -> str:
-    """The whole title of an assignment's column, to which a site adds its own number."""
+    """The title of an assignment's column in the roster, with the number that a site appends."""
     found = [title for title in roster.header if title.startswith((f"{into} (", f"{into} ["))]
     if len(found) > 1:
         raise ValueError(f"--into {into!r} could be {' or '.join(map(repr, found))}")
@@ -100,42 +103,42 @@ def _write(path: Path, table: list[list[Any]], encoding: str, delimiter: str = "
 def write_feedback(folder: Path, title: str, row: Row) -> None:
     markdown = MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, renderer=_formula)
     problems = ""
-    for number, outcome in enumerate(row.outcomes, 1):
-        word = _in_a_word(outcome)
+    for number, mark in enumerate(row.problem_marks, 1):
+        word = _summary_word(mark)
         problems += PROBLEM.format(
             number=number,
-            points=outcome.points,
-            most=outcome.problem.points,
-            question=markdown.render(outcome.problem.question),
-            tried=html.escape(outcome.tried or "none"),
-            wanted="<br>".join(map(html.escape, outcome.wanted)) or "what the problem asks",
-            happened=html.escape(f"{word}: {outcome.detail}." if outcome.detail else f"{word}."),
+            points=mark.points,
+            most=mark.problem.points,
+            question=markdown.render(mark.problem.question),
+            tried=html.escape(mark.tried or "none"),
+            wanted="<br>".join(map(html.escape, mark.wanted)) or "what the problem asks",
+            happened=html.escape(f"{word}: {mark.detail}." if mark.detail else f"{word}."),
         )
     page = PAGE.format(
         title=html.escape(title),
         student=html.escape(row.student),
-        total=total(row.outcomes),
-        most=sum(outcome.problem.points for outcome in row.outcomes),
+        total=total(row.problem_marks),
+        most=sum(mark.problem.points for mark in row.problem_marks),
         problems=problems,
     )
     folder.mkdir(exist_ok=True)
     (folder / f"{row.student}.html").write_text(page, "utf-8", "replace")
 
 
-def _in_a_word(outcome: Outcome) -> str:
-    if outcome.right:
+def _summary_word(mark: ProblemMark) -> str:
+    if mark.right:
         return "Correct"
-    if outcome.doubt:
+    if mark.needs_review:
         return "Could not be judged"
-    return "Partly right" if outcome.share else "No marks"
+    return "Partly right" if mark.share else "No marks"
 
 
 def _formula(tex: str, options: Any) -> str:
-    return _drawn(" ".join(tex.split()))
+    return _render_formula(" ".join(tex.split()))
 
 
 @cache
-def _drawn(tex: str) -> str:
+def _render_formula(tex: str) -> str:
     """A picture of a formula, since a course site runs no scripts in a page that it returns."""
     picture = io.BytesIO()
     try:

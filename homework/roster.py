@@ -18,17 +18,17 @@ MAX_BYTES = 10_000_000
 class Roster:
     header: list[str]
     column: int
-    """Where the identifiers are."""
+    """The index of the column of identifiers."""
     rows: dict[str, list[str]]
     """Each student's row, by identifier."""
     delimiter: str = ","
 
-    def places(self, *titles: str) -> list[int]:
-        """Where the columns with these titles are, in whatever case."""
+    def column_indices(self, *titles: str) -> list[int]:
+        """The indices of the columns that have these titles, ignoring case."""
         return [i for i, own in enumerate(self.header) if any(_same(own, t) for t in titles)]
 
     def cell(self, student: str, title: str) -> str:
-        return next((self.rows[student][i] for i in self.places(title)), "")
+        return next((self.rows[student][i] for i in self.column_indices(title)), "")
 
 
 def read_roster(path: Path, column: str | None = None, encoding: str | None = None) -> Roster:
@@ -36,26 +36,26 @@ def read_roster(path: Path, column: str | None = None, encoding: str | None = No
         raise ValueError(f"{path} is over {MAX_BYTES // 10**6} MB, which is too large for a roster")
     try:
         text = decoded(path.read_bytes(), encoding)
-        return _parsed(unicodedata.normalize("NFC", text), column)
+        return _parse(unicodedata.normalize("NFC", text), column)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path}: {error}".replace("`encoding`", "--encoding")) from None
 
 
-def _parsed(text: str, column: str | None) -> Roster:
+def _parse(text: str, column: str | None) -> Roster:
     if "\0" in text:
         raise ValueError("it is not plain text. Save it as CSV, or give its --encoding")
     delimiter, lines = _table(text, column)
     header = lines.pop(0)[1] if column else ["student"]
-    places = [i for i, title in enumerate(header) if not column or _same(title, column)]
-    if len(places) > 1:
-        raise ValueError(f"{len(places)} columns are called {column!r}")
+    column_indices = [i for i, title in enumerate(header) if not column or _same(title, column)]
+    if len(column_indices) > 1:
+        raise ValueError(f"{len(column_indices)} columns are called {column!r}")
     rows: dict[str, list[str]] = {}
     seen: dict[str, int] = {}
     for line, row in lines:
         if any(row[len(header) :]):
             raise ValueError(f"line {line} has more cells than the header")
         row = (row + [""] * len(header))[: len(header)]
-        student = row[places[0]]
+        student = row[column_indices[0]]
         # Under its header Canvas has rows that describe the assignments.
         if (column and row == header) or row[0] == "Points Possible":
             continue
@@ -75,7 +75,7 @@ def _parsed(text: str, column: str | None) -> Roster:
         rows[student] = row
     if not rows:
         raise ValueError("it has no identifiers")
-    return Roster(header, places[0], rows, delimiter)
+    return Roster(header, column_indices[0], rows, delimiter)
 
 
 def _table(text: str, column: str | None) -> tuple[str, list[tuple[int, list[str]]]]:

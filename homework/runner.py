@@ -1,7 +1,7 @@
 """The program in which a student's code runs. It imports nothing of the homework's.
 
-It is sent requests as pickles, and replies with lines of JSON. The student's code can change all
-that is here, and gains nothing: a reply can be an answer, but never a verdict.
+It is sent requests as pickles, and replies with lines of JSON. The student's code can alter
+anything here, but gains nothing: replies carry only answers, which another process judges.
 """
 
 import json
@@ -23,17 +23,17 @@ import upright as up
 from upright.engine.function import record
 from upright.feedback.controller import has
 
-held: list[Any] = []
-"""The objects that the judge knows by their place in this list."""
+objects: list[Any] = []
+"""The objects that the judge refers to by a handle, which is an index into this list."""
 
 
-def place(value: Any) -> int:
-    if not any(value is each for each in held):
-        held.append(value)
-    return next(i for i, each in enumerate(held) if each is value)
+def handle_of(value: Any) -> int:
+    if not any(value is each for each in objects):
+        objects.append(value)
+    return next(i for i, each in enumerate(objects) if each is value)
 
 
-def period(controller: Any) -> float | None:
+def sample_time_of(controller: Any) -> float | None:
     """The sample time that a controller was designed for, if it says."""
     models = [getattr(controller, name, None) for name in ("system", "_model")]
     stated = [getattr(each, "dt", None) for each in (controller, *models)]
@@ -41,44 +41,44 @@ def period(controller: Any) -> float | None:
     return next((float(t) for t in times if isinstance(t, float) and t > 0), None)
 
 
-def plain(value: Any) -> Any:
+def to_json(value: Any) -> Any:
     """A value as JSON. Anything but a number, text or a list is {its kind: its parts}."""
     if value is None or value is Ellipsis:
         return None
     if isinstance(value, bool | str | float):
         return value
     if isinstance(value, up.Regulator):
-        return plain(value.K)
+        return to_json(value.K)
     if isinstance(value, np.ndarray | sp.MatrixBase):
-        return {"array": [plain(value.tolist())]} if np.ndim(value) else plain(value.tolist())
+        return {"array": [to_json(value.tolist())]} if np.ndim(value) else to_json(value.tolist())
     if isinstance(value, up.Controller):
         methods = [name for name in ("rates", "update") if has(value, name)]
         sees = bool(value.full_state), list(value.measured_names)
-        return {"controller": [place(value), period(value), *sees, methods]}
+        return {"controller": [handle_of(value), sample_time_of(value), *sees, methods]}
     if isinstance(value, control.TransferFunction):
-        return {"tf": plain([value.num, value.den, value.dt])}
+        return {"tf": to_json([value.num, value.den, value.dt])}
     if isinstance(value, control.StateSpace):
-        return {"ss": plain([value.A, value.B, value.C, value.D, value.dt])}
+        return {"ss": to_json([value.A, value.B, value.C, value.D, value.dt])}
     if isinstance(value, sp.Expr) and value.free_symbols:
         return formula(value.doit())
     if isinstance(value, Mapping | set):
         kind, items = ("set", value) if isinstance(value, set) else ("dict", value.items())
-        return {kind: [plain(list(items))]}
+        return {kind: [to_json(list(items))]}
     if callable(value) and not isinstance(value, type):
-        return {"function": [place(value), period(value)]}
+        return {"function": [handle_of(value), sample_time_of(value)]}
     if np.iterable(value):
-        return [plain(each) for each in islice(value, 10_000)]
+        return [to_json(each) for each in islice(value, 10_000)]
     try:
         number = complex(value)
     except (TypeError, ValueError, OverflowError):
-        return {"other": [shown(value)]}
+        return {"other": [to_text(value)]}
     return {"complex": [number.real, number.imag]} if number.imag else number.real
 
 
 def formula(part: Any) -> Any:
     """A SymPy expression as a tree. Text would not do, since parsing runs it."""
     if part.is_number:
-        return plain(part)
+        return to_json(part)
     if isinstance(part, sp.Symbol | AppliedUndef):
         return {"symbol": [part.name]}
     if isinstance(part, sp.Derivative):
@@ -86,8 +86,8 @@ def formula(part: Any) -> Any:
     return {"formula": [part.func.__name__, *map(formula, part.args)]}
 
 
-def shown(value: Any) -> str:
-    """As a page of feedback gives it."""
+def to_text(value: Any) -> str:
+    """The value as text, for the page of feedback."""
     if " at 0x" in repr(value):
         return f"your {getattr(value, '__name__', type(value).__name__)}"
     with np.printoptions(precision=5, suppress=True, legacy="1.25"):
@@ -133,13 +133,13 @@ def main() -> None:
         if name not in shell.user_ns:
             return None
         value = shell.user_ns[name]
-        return [place(value), shown(value), plain(value)]
+        return [handle_of(value), to_text(value), to_json(value)]
 
-    def call(which: int, method: str, *given: Any) -> Any:
-        return plain(getattr(held[which], method)(*given))
+    def call(handle: int, method: str, *given: Any) -> Any:
+        return to_json(getattr(objects[handle], method)(*given))
 
-    def tape(which: int, method: str, *example: Any) -> Any:
-        recorded = record(getattr(held[which], method), *example)
+    def tape(handle: int, method: str, *example: Any) -> Any:
+        recorded = record(getattr(objects[handle], method), *example)
         if len(recorded.instructions) > 4000:
             raise ValueError("the tape is too long to send")
         return [recorded.instructions, recorded.outputs]

@@ -55,8 +55,8 @@ def confined(command: list[str], folder: Path) -> list[str]:
 def require_sandbox(private: Iterable[Path]) -> None:
     """Refuse unless Python starts in a sandbox, and that hides these files and folders."""
     for path in private:
-        if around := _around(path.resolve(), _visible()):
-            raise ValueError(f"students' code could read {path}. Move it out of {around}")
+        if container := _containing_folder(path.resolve(), _visible()):
+            raise ValueError(f"students' code could read {path}. Move it out of {container}")
     with tempfile.TemporaryDirectory() as folder:
         command = confined([sys.executable, "-c", ""], Path(folder))
         try:
@@ -76,7 +76,7 @@ def _refusal(cause: str) -> ValueError:
 
 
 def _visible() -> list[Path]:
-    """All that may be read, by the name that Python uses and by its real one."""
+    """The paths that the sandbox may read, both as Python names them and with links resolved."""
     system = SYSTEM + MACOS_SYSTEM if sys.platform == "darwin" else SYSTEM
     libraries = os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
     prefixes = sys.prefix, sys.base_prefix
@@ -87,7 +87,7 @@ def _visible() -> list[Path]:
     return sorted(path for path in paths if paths.isdisjoint(path.parents))
 
 
-def _around(path: Path, folders: list[Path]) -> Path | None:
+def _containing_folder(path: Path, folders: list[Path]) -> Path | None:
     return next((folder for folder in folders if path.is_relative_to(folder)), None)
 
 
@@ -112,7 +112,7 @@ def _bubblewrap(folder: Path) -> list[str]:
     for path in visible:
         words += ["--ro-bind", path, path]
     for link in _links_to_python():
-        if not _around(link, visible):
+        if not _containing_folder(link, visible):
             words += ["--symlink", link.resolve(), link]
     words += ["--ro-bind", folder, "/.start", "--chdir", folder]
     words += ["--remount-ro", "/dev", "--remount-ro", "/"]

@@ -8,33 +8,33 @@ from typing import Any
 import numpy as np
 
 from upright.exercises import Judge, Verdict
-from upright.exercises.verdict import UNANSWERED, instead, is_blank
+from upright.exercises.verdict import UNANSWERED, is_blank, wrong_kind
 
 
 @dataclass(frozen=True, repr=False)
-class Partial(Verdict):
+class PartialVerdict(Verdict):
     """Not right, but it may earn some of the points."""
 
     share: float = 0
     unsure: bool = False
-    """Whether it was perhaps not taken as its author meant, so that a person should look."""
+    """Whether the answer may have been misread, so that a person should review it."""
 
 
 def share_of(verdict: Verdict) -> float:
-    return verdict.share if isinstance(verdict, Partial) else float(bool(verdict))
+    return verdict.share if isinstance(verdict, PartialVerdict) else float(bool(verdict))
 
 
 def is_unsure(verdict: Verdict) -> bool:
-    return isinstance(verdict, Partial) and verdict.unsure
+    return isinstance(verdict, PartialVerdict) and verdict.unsure
 
 
 def parts(**judges: Judge) -> Judge:
     """As `upright.exercises.parts`, but every part is judged, and they may come in a dict."""
     named = {name.replace("_", " "): judge for name, judge in judges.items()}
-    return lambda answer: _judged(answer, named)
+    return lambda answer: _judge_parts(answer, named)
 
 
-def _judged(answer: Any, judges: dict[str, Judge]) -> Verdict:
+def _judge_parts(answer: Any, judges: dict[str, Judge]) -> Verdict:
     names = list(judges)
     if isinstance(answer, np.ndarray):  # a set's own code may have put even a dict in one
         answer = answer.item() if answer.size == 1 else answer.ravel()
@@ -47,7 +47,7 @@ def _judged(answer: Any, judges: dict[str, Judge]) -> Verdict:
         given, guessed = dict(zip(names, values, strict=True)), False
     else:
         wanted = f"the answer has {len(names)} parts, in order: ({', '.join(names)})"
-        return Partial(False, instead(wanted, answer).detail, unsure=True)
+        return PartialVerdict(False, wrong_kind(wanted, answer).detail, unsure=True)
 
     verdicts = {name: judge(given.get(name)) for name, judge in judges.items()}
     faults = [f"for the {name}, {each.detail}" for name, each in verdicts.items() if not each]
@@ -57,7 +57,7 @@ def _judged(answer: Any, judges: dict[str, Judge]) -> Verdict:
         faults.append("keys that name no part were taken in order")
     share = sum(map(share_of, verdicts.values())) / len(names)
     unsure = guessed or any(map(is_unsure, verdicts.values()))
-    return Partial(False, "; ".join(faults), share, unsure)
+    return PartialVerdict(False, "; ".join(faults), share, unsure)
 
 
 def _is_ordered(answer: Any) -> bool:
@@ -78,7 +78,7 @@ def _by_key(answer: Mapping[Any, Any], names: list[str]) -> tuple[dict[str, Any]
 
 
 def _part_named(key: str, names: list[str]) -> str | None:
-    """The part that a key spells, as C_1 does C1. Or else the one with a word that it begins."""
+    """The part that a key names: exactly, as C_1 does C1, or else as the start of one word."""
     letters = _letters(key)
     spelt = [name for name in names if _letters(name) == letters]
     begun = [name for name in names if f" {letters}" in f" {name.casefold()}"]

@@ -35,9 +35,9 @@ class Problem:
     given: str = ""
     """Code that is run before the judge is made, such as its plant."""
     usual: tuple[str, ...] = ()
-    """Code for each answer that must not do, such as the book's own. `verify` tries them."""
+    """Code for each answer that must fail, such as the book's own. `verify` tries them."""
     tuned: bool = False
-    """Whether it is a design, so that even a neighbour's code, run on this machine, must fail."""
+    """Whether it is a design, which a neighbour's code must fail even on this student's plant."""
     measured: tuple[tuple[str, str], ...] = ()
     """For each limit that round-off can move, what precedes it in the question and the judge."""
 
@@ -56,13 +56,13 @@ class Sheet:
 
     @property
     def code(self) -> str:
-        """Tells this draw from others. The first handouts hold it too, as nbgrader's checksum."""
+        """A checksum of this draw. It is nbgrader's for the setup cell, as early handouts hold."""
         cell = f"{IMPORTS}{self.setup}codeFalseFalseTruesetup"
         return hashlib.md5(cell.encode(), usedforsecurity=False).hexdigest()[:12]
 
 
 def executed(code: str, /, **names: Any) -> dict[str, Any]:
-    """The names that a set's own code leaves, given these and a notebook's imports."""
+    """Run a set's own code with these variables and a notebook's imports, and return them all."""
     exec(IMPORTS + code, names)
     return names
 
@@ -80,7 +80,7 @@ def require_identifier(student: str) -> None:
         raise arguments.refusal("an identifier", student, accepted)
 
 
-def drawn_for(student: str, part: int | str, secret: str) -> np.random.RandomState:
+def student_rng(student: str, part: int | str, secret: str) -> np.random.RandomState:
     """Random numbers of the student's own. NumPy promises never to change this generator's."""
     require_identifier(student)
     digest = hashlib.sha256(f"{secret}\n{part}\n{key(student)}".encode()).digest()

@@ -12,7 +12,7 @@ class Upload:
     """What a site's name for a file says. A subclass reads one site's names."""
 
     sender: str
-    """The same for all of one person's files, and for nobody else's."""
+    """The site's name for the person who handed the file in."""
     attempt: int = 0
     """Greater for a later file."""
     late: bool = False
@@ -26,7 +26,7 @@ class Upload:
         raise NotImplementedError
 
 
-class Canvas(Upload):
+class CanvasUpload(Upload):
     """leeann_LATE_101_5512_sheet.ipynb, for user 101 and file 5512.
 
     Under anonymous grading it is LATE_anon_aB3xZ_5512_sheet.ipynb.
@@ -53,7 +53,7 @@ class Canvas(Upload):
         return _only([each for each in roster.rows if roster.cell(each, "ID") in spellings])
 
 
-class Moodle(Upload):
+class MoodleUpload(Upload):
     """Ann Lee_734_assignsubmission_file/sheet.ipynb, or the same with _ in place of /.
 
     No gradebook has the number. Under anonymous grading the name is "Participant".
@@ -68,7 +68,7 @@ class Moodle(Upload):
         return cls(found["sender"]) if found else None
 
     def student(self, roster: Roster) -> str:
-        """Whole cells that spell the name count first, since Jo Lee is not Jo Lee Ray."""
+        """A row that has exactly the name comes before one that contains it, as Jo Lee Ray does."""
         name = self._words(self.sender.rpartition("_")[0])
         spelling, containing = [], []
         for student, row in roster.rows.items():
@@ -84,7 +84,7 @@ class Moodle(Upload):
         return set(re.findall(r"[^\W_]+", re.sub(self.STRIPPED, "", key(text))))
 
 
-class Blackboard(Upload):
+class BlackboardUpload(Upload):
     """Homework_alee_attempt_2026-03-01-09-30-00_sheet.ipynb, for the username alee."""
 
     @classmethod
@@ -101,11 +101,11 @@ class Blackboard(Upload):
 
 def upload_of(path: str) -> Upload | None:
     """Canvas is tried last, since its names are the least distinctive."""
-    return Moodle.read(path) or Blackboard.read(path) or Canvas.read(path)
+    return MoodleUpload.read(path) or BlackboardUpload.read(path) or CanvasUpload.read(path)
 
 
 def student_named_in(path: str, roster: Roster) -> str:
-    """For a file from no site: the student whose identifier is in its outermost name with any."""
+    """For a file from no site: the student named in the first part of its path that names any."""
     for name in key(path).split("/"):
         found = [student for student in roster.rows if _has_word(name, key(student))]
         if found:  # ann is part of ann.lee, but bob_ann names two

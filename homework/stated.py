@@ -1,7 +1,7 @@
 """Limits as a handout states them.
 
 A limit is measured on a run when its sheet is drawn. If that run is chaotic, another computer or
-another solver draws another number. The student was set the one in the notebook.
+another solver draws another number. So the limit is read from the student's notebook.
 """
 
 import re
@@ -9,23 +9,28 @@ from dataclasses import replace
 from typing import Any
 
 from homework.judging import judge_of
-from homework.shares import Partial
+from homework.shares import PartialVerdict
 from homework.sheet import Problem
 from upright.exercises import Judge, Verdict
 
 NUMBER = r"\d+\.\d+"
 
 
-def squeezed(text: str) -> str:
-    """The same, whatever a formatter has done to its spaces and quotation marks."""
+def strip_formatting(text: str) -> str:
+    """The text without spaces, and with single quotes, so that reformatting does not change it."""
     return "".join(text.replace('"', "'").split())
 
 
 def as_stated(problem: Problem, text: str) -> Problem:
-    """With the `measured` limits of this squeezed text, if it has the question but for those."""
-    pattern = re.escape(squeezed(_with(problem, ["@"] * len(problem.measured)).question))
+    """The problem with its `measured` limits as the notebook's text has them.
+
+    `text` is from `strip_formatting`. If it lacks the question, the problem is returned unchanged.
+    """
+    pattern = re.escape(
+        strip_formatting(_with_limits(problem, ["@"] * len(problem.measured)).question)
+    )
     found = problem.measured and re.search(pattern.replace("@", f"({NUMBER})"), text)
-    return _with(problem, list(found.groups())) if found else problem
+    return _with_limits(problem, list(found.groups())) if found else problem
 
 
 def judge_as_stated(stated: Problem, drawn: Problem) -> tuple[Judge, list[str]]:
@@ -42,13 +47,13 @@ def judge_as_stated(stated: Problem, drawn: Problem) -> tuple[Judge, list[str]]:
                 "it meets the limits in the notebook's question, but not those drawn now "
                 f"({other.detail}). The points stand if that question is as it was handed out"
             )
-            return Partial(False, detail, share=1, unsure=True)
+            return PartialVerdict(False, detail, share=1, unsure=True)
         return verdict
 
     return both, wanted
 
 
-def _with(problem: Problem, limits: list[str]) -> Problem:
+def _with_limits(problem: Problem, limits: list[str]) -> Problem:
     def put(limit: str, before: str, text: str) -> str:
         return re.sub(f"(?<={re.escape(before)}){NUMBER}", limit, text, count=1)
 

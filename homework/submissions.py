@@ -19,7 +19,7 @@ MAX_UNPACKED = 1_000_000_000
 MAX_BYTES = 20_000_000
 """For one notebook, or for all that is in a student's own zip."""
 
-LITTER = re.compile(r"(^|/)(\.ipynb_checkpoints/|__MACOSX/|\._|\.DS_Store)")
+IGNORED_FILES = re.compile(r"(^|/)(\.ipynb_checkpoints/|__MACOSX/|\._|\.DS_Store)")
 
 
 class Cell(NamedTuple):
@@ -29,14 +29,14 @@ class Cell(NamedTuple):
 
 
 @dataclass(eq=False)
-class Work:
-    """One file."""
+class Submission:
+    """One file that was handed in."""
 
     path: str
     upload: Upload | None = None
     """What its name says, if that is a course site's."""
     order: tuple[Any, ...] = ()
-    """A later attempt's is greater."""
+    """A sort key, which is greater for a later attempt."""
     student: str = ""
     """Whose sheet it says that it is."""
     cells: list[Cell] = field(default_factory=list)
@@ -65,7 +65,7 @@ class File(NamedTuple):
     open: Callable[[], IO[Any]]
 
 
-def handed_in(source: Path) -> list[Work]:
+def read_submissions(source: Path) -> list[Submission]:
     if source.is_file() and source.suffix != ".ipynb":
         try:
             with zipfile.ZipFile(source) as archive:
@@ -111,24 +111,28 @@ def _require_within(name: object, files: list[File], most: int) -> None:
         )
 
 
-def _read_all(source: Path, files: list[File]) -> list[Work]:
+def _read_all(source: Path, files: list[File]) -> list[Submission]:
     _require_within(source, files, MAX_UNPACKED)
-    works = [work for file in sorted(files, key=lambda f: f.path) for work in _read(file, True)]
-    if not any(work.is_notebook for work in works):
+    submissions = [
+        submission
+        for file in sorted(files, key=lambda f: f.path)
+        for submission in _read(file, True)
+    ]
+    if not any(submission.is_notebook for submission in submissions):
         raise ValueError(f"there are no notebooks in {source}")
-    return works
+    return submissions
 
 
-def _read(file: File, outermost: bool) -> Iterator[Work]:
+def _read(file: File, outermost: bool) -> Iterator[Submission]:
     """The file, or what is in it if a student has zipped their work."""
-    if LITTER.search(file.path):
+    if IGNORED_FILES.search(file.path):
         return
     upload = upload_of(file.path)
     attempt = upload.attempt if upload else 0
-    work = Work(file.path, upload, order=(attempt, file.saved, len(file.path)))
+    submission = Submission(file.path, upload, order=(attempt, file.saved, len(file.path)))
     zipped = outermost and file.path.lower().endswith(".zip")
     try:
-        if zipped or work.is_notebook:
+        if zipped or submission.is_notebook:
             _require_within("it", [file], MAX_BYTES)
             with file.open() as stream:
                 data = stream.read(MAX_BYTES)
@@ -136,31 +140,33 @@ def _read(file: File, outermost: bool) -> Iterator[Work]:
             inside = _members(zipfile.ZipFile(io.BytesIO(data)), f"{file.path}/")
             _require_within("it", inside, MAX_BYTES)
             yield from (each for member in inside for each in _read(member, False))
-        elif work.is_notebook:
-            _parse(work, data)
+        elif submission.is_notebook:
+            _parse(submission, data)
     except Exception as error:  # one student's damaged file must not stop the class
-        work.fault = str(error)
-    yield work
+        submission.fault = str(error)
+    yield submission
 
 
-def _parse(work: Work, data: bytes) -> None:
-    """nbformat would refuse or mend a notebook for faults that do not matter, such as twin ids."""
+def _parse(submission: Submission, data: bytes) -> None:
+    """Not by nbformat, which refuses or alters a notebook for harmless faults like repeated ids."""
     try:
         notebook = json.loads(data)
         cells = notebook["cells"]
-        work.cells = [
+        submission.cells = [
             Cell(str(cell.get("id")), cell["cell_type"] == "code", "".join(cell["source"]))
             for cell in cells
         ]
-        work.metadata = json.dumps([each.get("metadata") for each in [notebook, *cells]])
+        submission.metadata = json.dumps([each.get("metadata") for each in [notebook, *cells]])
         stored = notebook.get("metadata", {}).get("homework", {}).get("student")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ValueError("the file is damaged, or is not a notebook") from None
-    said = (re.search(r"This sheet is for `([^`\n]+)`", cell.source) for cell in work.cells)
-    name = PurePosixPath(work.path).stem
-    student = next((found[1] for found in said if found), str(stored or name))
+    matches = (
+        re.search(r"This sheet is for `([^`\n]+)`", cell.source) for cell in submission.cells
+    )
+    name = PurePosixPath(submission.path).stem
+    student = next((found[1] for found in matches if found), str(stored or name))
     try:
         require_identifier(student)
     except ValueError:
         raise ValueError("the notebook does not say whose sheet it is") from None
-    work.student = student
+    submission.student = student

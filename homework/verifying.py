@@ -1,4 +1,4 @@
-"""Whether a set is worth setting: its solutions earn every mark, and borrowed answers do not."""
+"""Check a set: its solutions earn every mark, and borrowed answers do not."""
 
 from collections import Counter
 from typing import Any
@@ -10,7 +10,7 @@ from homework.sets import Part, sheet_for
 from homework.sheet import Sheet, executed
 from upright.exercises import Judge
 
-CHANCE = 0.25
+MAX_CHANCE_PASSES = 0.25
 """The share of sheets that a borrowed answer may happen to suit, as two numbers may agree."""
 
 OWN, COPIED, CODE, USUAL = "solution", "neighbour's answer", "neighbour's code", "book's answer"
@@ -18,13 +18,13 @@ OWN, COPIED, CODE, USUAL = "solution", "neighbour's answer", "neighbour's code",
 
 def verify(part: Part, sheets: int, secret: str) -> int:
     drawn = [sheet_for(f"student{i}", part, secret) for i in tqdm(range(sheets), "Drawing")]
-    solved = [_solved(sheet) for sheet in tqdm(drawn, "Solving")]
+    solved = [_run_solutions(sheet) for sheet in tqdm(drawn, "Solving")]
     passed: Counter[tuple[int, str, int]] = Counter()
     faults = []
     for n, sheet in enumerate(tqdm(drawn, "Judging")):
         if sheet.setup == drawn[n - 1].setup:
             faults.append(f"student{n} has a neighbour's setup, so a wrong secret would not show")
-        everything = {COPIED: True, USUAL: True}
+        full_marks = {COPIED: True, USUAL: True}  # whether it has passed every problem so far
         for i, problem in enumerate(sheet.problems):
             judge, names = judge_of(problem)[0], solved[n][i]
             if verdict := judge(names[problem.name]):
@@ -39,27 +39,31 @@ def verify(part: Part, sheets: int, secret: str) -> int:
                 tries[CODE, 0] = _passes(judge, theirs, problem.name, names)
             for k, code in enumerate(problem.usual):
                 tries[USUAL, k] = _passes(judge, code, problem.name, names)
-            passed.update({(i, *way): int(right) for way, right in tries.items()})
-            for way in everything:
-                everything[way] &= any(right for (w, _), right in tries.items() if w == way)
-        faults += [f"each {way} passes for student{n}" for way, so in everything.items() if so]
+            passed.update({(i, *source): int(right) for source, right in tries.items()})
+            for source in full_marks:
+                full_marks[source] &= any(right for (w, _), right in tries.items() if w == source)
+        faults += [
+            f"each {source} passes for student{n}" for source, so in full_marks.items() if so
+        ]
 
-    ways = OWN, COPIED, CODE, USUAL
+    sources = OWN, COPIED, CODE, USUAL
     print(f"{drawn[0].title}\nOf {sheets} sheets, the number on which each earns the marks:")
-    print(" " * 16, *ways, sep="  ")
+    print(" " * 16, *sources, sep="  ")
     for i, problem in enumerate(drawn[0].problems):
         cells = []
-        for way in ways:
-            counts = [count for (at, w, _), count in passed.items() if (at, w) == (i, way)]
-            cells.append(f"{max(counts) if counts else '-':>{len(way)}}")
-            if way != OWN and max(counts, default=0) > max(1, CHANCE * sheets):
-                faults.append(f"a {way} passes problem {i + 1} on {max(counts)} of {sheets} sheets")
+        for source in sources:
+            counts = [count for (at, w, _), count in passed.items() if (at, w) == (i, source)]
+            cells.append(f"{max(counts) if counts else '-':>{len(source)}}")
+            if source != OWN and max(counts, default=0) > max(1, MAX_CHANCE_PASSES * sheets):
+                faults.append(
+                    f"a {source} passes problem {i + 1} on {max(counts)} of {sheets} sheets"
+                )
         print(f"{i + 1} {problem.name:14}", *cells, sep="  ")
     print("\n".join(f"Fault: {fault}." for fault in faults) or "The set is sound.")
     return 1 if faults else 0
 
 
-def _solved(sheet: Sheet) -> list[dict[str, Any]]:
+def _run_solutions(sheet: Sheet) -> list[dict[str, Any]]:
     """The notebook's names after each problem."""
     after = [executed(sheet.setup)]
     for problem in sheet.problems:

@@ -1,4 +1,4 @@
-"""Holding a process, and all that it starts, to a time, an amount of memory and of disk."""
+"""A watchdog that limits the time, memory and disk of a process and all that it starts."""
 
 import contextlib
 import itertools
@@ -16,7 +16,7 @@ MAX_WRITTEN = 100_000_000
 
 
 @dataclass(frozen=True)
-class Allowance:
+class ResourceLimits:
     seconds: float = 60
     """For each cell."""
     megabytes: float = 2000
@@ -24,18 +24,20 @@ class Allowance:
     """Whether it runs in a sandbox."""
 
 
-class Watch:
+class Watchdog:
     """Ends the process once it passes its `deadline` or a limit, and keeps the `reason`."""
 
     def __init__(
         self, pid: int, megabytes: float, seconds: float, folder: Path | None = None
     ) -> None:
         self.folder = folder
-        self.megabytes, self.over, self.reason = megabytes, threading.Event(), "crashed"
-        self.first: list[psutil.Process] = []
+        self.megabytes = megabytes
+        self.finished = threading.Event()
+        self.reason = "crashed"
+        self.root: list[psutil.Process] = []
         with contextlib.suppress(psutil.NoSuchProcess):  # it may have finished already
-            self.first = [psutil.Process(pid)]
-        self.family = set(self.first)
+            self.root = [psutil.Process(pid)]
+        self.processes = set(self.root)
         self.allow(seconds)
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -43,26 +45,26 @@ class Watch:
         self.deadline = time.monotonic() + seconds
 
     def end(self) -> None:
-        self.over.set()
-        self._count()
-        for each in self.family:
+        self.finished.set()
+        self._find_children()
+        for each in self.processes:
             with contextlib.suppress(psutil.Error):
                 each.kill()
 
-    def _count(self) -> None:
+    def _find_children(self) -> None:
         with contextlib.suppress(psutil.Error):
-            self.family = self.family.union(*(p.children(recursive=True) for p in self.first))
+            self.processes = self.processes.union(*(p.children(recursive=True) for p in self.root))
 
     def _watch(self) -> None:
         for tick in itertools.count():
-            if self.over.wait(0.1):
+            if self.finished.wait(0.1):
                 return
             thorough = tick % 10 == 0  # going through every process, or every file, takes longer
             if thorough:
-                self._count()
+                self._find_children()
             if time.monotonic() > self.deadline:
                 self.reason = "ran out of time"
-            elif sum(map(_megabytes, self.family)) > self.megabytes:
+            elif sum(map(_megabytes, self.processes)) > self.megabytes:
                 self.reason = f"used over {self.megabytes:g} MB of memory"
             elif thorough and self.folder and _bytes_in(self.folder) > MAX_WRITTEN:
                 self.reason = f"wrote over {MAX_WRITTEN / 1e6:g} MB"

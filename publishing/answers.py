@@ -20,7 +20,7 @@ NOTES = {
 """By the tag of the exercise's cell."""
 
 FORMULA = "The formula can be found by hand, but checking it needs Python."
-WAY_THERE = "[Using this book](/book/using-this-book.ipynb) says how to run the notebooks."
+HOW_TO_RUN = "[Using this book](/book/using-this-book.ipynb) says how to run the notebooks."
 
 
 def following(question: str, tags: Sequence[str]) -> str:
@@ -28,16 +28,18 @@ def following(question: str, tags: Sequence[str]) -> str:
     heading = re.match(r"### Exercise (\S+)", question)
     name = heading[1] if heading else ""
     judge = checks().get(name)
-    blocks, usual = [], FORMULA if isinstance(judge, Expression) else NOTES["needs-python"]
-    if fields := judge and described(judge):
+    blocks = []
+    usual = FORMULA if isinstance(judge, Expression) else NOTES["needs-python"]
+    if fields := judge and answer_fields(judge):
         data = html.escape(json.dumps(fields))
-        blocks, usual = [f'<form data-exercise="{name}" data-fields="{data}" hidden></form>'], ""
+        blocks.append(f'<form data-exercise="{name}" data-fields="{data}" hidden></form>')
+        usual = ""
     if note := next((NOTES[tag] for tag in tags if tag in NOTES), usual):
-        blocks.append(f":::{{container}} upright-needs\n{note} {WAY_THERE}\n:::")
+        blocks.append(f":::{{container}} upright-needs\n{note} {HOW_TO_RUN}\n:::")
     return "\n\n".join(blocks)
 
 
-def described(judge: Judge) -> list[dict[str, Any]] | None:
+def answer_fields(judge: Judge) -> list[dict[str, Any]] | None:
     """Each part of the answer, as `judging.js` takes it. None if only Python can judge it."""
     fields: list[dict[str, Any]] = []
     for name, part in judge.judges.items() if isinstance(judge, Parts) else [("", judge)]:

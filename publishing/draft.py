@@ -16,12 +16,12 @@ WANTED = "UPRIGHT_DRAFT"
 """The environment variable by which run.py asks for a draft."""
 
 TAG = "draft"
-"""Tells the extension that this is the build it is in."""
+"""The Sphinx tag by which the extension knows that it is building the draft."""
 
 
 @contextmanager
 def meanwhile(root: Path, first: Path) -> Iterator[None]:
-    """Make the draft, in silence: whatever is wrong with the page, the real build will say it."""
+    """Build the draft in the background. Its output is dropped: the real build reports errors."""
     command = [sys.executable, "-m", "publishing.draft", str(root), str(first)]
     silent = subprocess.DEVNULL
     with subprocess.Popen(command, cwd=PROJECT, stdout=silent, stderr=silent) as process:

@@ -10,7 +10,7 @@ from publishing import download, draft
 
 
 def admit_any_server(app: Sphinx, config: Any) -> None:
-    """The theme knows three kinds of git server by name, and Colab opens only GitHub."""
+    """Let any git server be used. The theme knows only three by name, and Colab only GitHub."""
     options = config.html_theme_options
     host = urlsplit(options.get("repository_url") or "").hostname
     if not host:  # as in git@host:name, which no button could open
@@ -22,7 +22,7 @@ def admit_any_server(app: Sphinx, config: Any) -> None:
 
 
 def escape_for_binder(app: Sphinx, name: str, template: str, context: Any, tree: Any) -> None:
-    """Binder takes another server's address as one part of its own, so slashes are escaped too."""
+    """Escape the slashes in the repository's address, which Binder takes as one path segment."""
     if address := app.config.html_theme_options["repository_url"].strip("/"):
         for group in context.get("header_buttons", []):
             for button in group.get("buttons", []):

@@ -1,4 +1,4 @@
-"""Live figures on the site: each one's data and still go into files, and its caption into it."""
+"""Live figures on the site: write each one's data and still to files, and attach its caption."""
 
 import base64
 import gzip
@@ -22,7 +22,7 @@ MOUNT = re.compile(
 
 
 def place_figures(app: Sphinx, tree: nodes.document, name: str) -> None:
-    def stored(content: bytes, suffix: str) -> str:
+    def store(content: bytes, suffix: str) -> str:
         address = f"_static/figures/{hashlib.sha256(content).hexdigest()[:16]}{suffix}"
         path = Path(app.outdir) / address
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -37,17 +37,19 @@ def place_figures(app: Sphinx, tree: nodes.document, name: str) -> None:
         if not (mount := MOUNT.fullmatch(node.astext())):
             continue
         # Not .gz, which some servers unpack on the way and some do not.
-        spec = stored(gzip.compress(mount["spec"].encode(), mtime=0), ".bin")
+        spec = store(gzip.compress(mount["spec"].encode(), mtime=0), ".bin")
         png = base64.b64decode(mount["png"])
         size = 'width="{}" height="{}"'.format(*Image.open(io.BytesIO(png)).size)  # keeps its place
-        picture = f'<img alt="{mount["alt"]}" src="{stored(png, ".png")}" {size} loading="lazy">'
-        caption, count = _caption_after(node), count + 1
+        picture = f'<img alt="{mount["alt"]}" src="{store(png, ".png")}" {size} loading="lazy">'
+        caption = _caption_after(node)
+        count += 1
         numbered = re.match(r"Figure (\w+\.\d+[a-z]?)", caption.astext() if caption else "")
         anchor = f"figure-{numbered[1] if numbered else count}"
+        setting = _slider_values(json.loads(mount["spec"]))
         parts: list[nodes.Node] = [
             raw(f'<figure class="upright-figure" id="{anchor}" data-spec="{spec}">'),
             raw(f'<div class="upright-place">{picture}</div>'),
-            raw(f'<div class="upright-print">{picture}{_setting(json.loads(mount["spec"]))}</div>'),
+            raw(f'<div class="upright-print">{picture}{setting}</div>'),
         ]
         if caption:
             caption.parent.remove(caption)
@@ -55,16 +57,16 @@ def place_figures(app: Sphinx, tree: nodes.document, name: str) -> None:
         node.parent.replace(node, [*parts, raw("</figure>")])
 
 
-def _setting(spec: Any) -> str:
-    """Where the sliders stand in the still, for paper, which has none."""
-    said = []
+def _slider_values(spec: Any) -> str:
+    """The sliders' values in the still, as text for the printed page."""
+    sentences = []
     for slider in spec.get("sliders", []):
         value = spec["values"][slider["name"]]
         text = (
             slider["names"][slider["options"].index(value)] if "names" in slider else f"{value:g}"
         )
-        said.append(f"{slider['label']} = {text}")
-    return f"<p>Shown at: {html.escape('; '.join(said))}.</p>" if said else ""
+        sentences.append(f"{slider['label']} = {text}")
+    return f"<p>Shown at: {html.escape('; '.join(sentences))}.</p>" if sentences else ""
 
 
 def _caption_after(output: nodes.Element) -> nodes.Element | None:

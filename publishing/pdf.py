@@ -77,12 +77,12 @@ def print_book(
         print(f"[{i}/{len(pages)}] {name}", flush=True)
         page.goto(f"{HOST}/{name}.html")
         entries.append((part, page.evaluate(PREPARE, solutions), len(book.pages)))
-        book.append(_printed(page))
+        book.append(_print_page(page))
 
     page.goto("about:blank")
     page.set_content('<div style="break-after: page">&nbsp;</div>' * len(book.pages))
     footer = '<div style="margin: 0 auto 6mm; font: 9pt sans-serif" class="pageNumber"></div>'
-    numbers = _printed(
+    numbers = _print_page(
         page, display_header_footer=True, header_template=" ", footer_template=footer
     )
     for sheet, number in zip(book.pages, numbers.pages, strict=False):
@@ -97,7 +97,7 @@ def print_book(
         listing += f'<p class="entry">{html.escape(title)}<i></i>{first + 1}</p>'
         book.add_outline_item(title=title, page_number=first, parent=parents[part])
     page.set_content(listing)
-    front = _printed(page)
+    front = _print_page(page)
     page.close()
     book.merge(0, front)
     book.set_page_label(0, len(front.pages) - 1, style="/r")  # type: ignore[arg-type]
@@ -106,7 +106,7 @@ def print_book(
     return book
 
 
-def _printed(page: Page, **options: Any) -> PdfReader:
+def _print_page(page: Page, **options: Any) -> PdfReader:
     made = page.pdf(format="A4", margin=MARGINS, print_background=True, **options)  # type: ignore[arg-type]
     return PdfReader(io.BytesIO(made))
 

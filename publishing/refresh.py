@@ -26,7 +26,7 @@ def _draft(path: Path, notebook: Any) -> Path:
 
 
 def _clean(cell: Any) -> None:
-    """Fold in JupyterLab what the site folds, and keep no widget: it dies with its kernel."""
+    """Fold in JupyterLab what the site folds, and drop widgets, which need a kernel."""
     tags = cell.metadata.get("tags", [])
     for key in "execution", "jupyter", "jp-MarkdownHeadingCollapsed":
         cell.metadata.pop(key, None)

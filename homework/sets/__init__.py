@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from homework.sets import classical, derivation, design, hand, pillar, rig
-from homework.sheet import Sheet, drawn_for
+from homework.sheet import Sheet, student_rng
 
 SETS = {
     2: [derivation.sheet],
@@ -31,10 +31,10 @@ Part: TypeAlias = int | Path
 def editions(student: str, part: Part, secret: str = "") -> Iterator[Sheet]:
     """The student's sheet in each edition, from the newest."""
     if isinstance(part, int):
-        return (draw(drawn_for(student, part, secret)) for draw in SETS[part])
+        return (draw(student_rng(student, part, secret)) for draw in SETS[part])
     if not (draw := runpy.run_path(str(part)).get("sheet")):
         raise ValueError(f"{part} must define sheet(random), which returns a Sheet")
-    return iter([draw(drawn_for(student, part.stem, secret))])
+    return iter([draw(student_rng(student, part.stem, secret))])
 
 
 def sheet_for(student: str, part: Part, secret: str = "") -> Sheet:

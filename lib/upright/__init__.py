@@ -30,7 +30,8 @@ from upright.plants.rod import Rod
 from upright.plants.stick import Stick
 from upright.recordings.read import read_recording
 from upright.recordings.recording import Recording
-from upright.recovery.recover import Recovery, recover
+from upright.recovery.motion import Recovery
+from upright.recovery.recover import recover
 from upright.recovery.replay import Replay, replay
 from upright.recovery.trial import Trial, simulate_trial
 from upright.simulation.kicks import Kick, random_kicks

@@ -19,8 +19,8 @@ from upright.command.wording import explain, printable
 from upright.plants.stick import Stick
 from upright.recordings.read import LIKELIHOOD, checked_units, read_export
 from upright.recordings.units import TIME_UNITS
+from upright.recovery.piece import METHODS
 from upright.recovery.prepare import AXES
-from upright.recovery.recover import METHODS
 
 EXAMPLE = (
     "example: upright recover take.csv --length 0.907 --mass 0.205 --radius 0.012 "
@@ -34,9 +34,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may not have every letter
     try:
-        given = _parser().parse_args(_joined(sys.argv[1:] if arguments is None else arguments))
-        given.files = [Path(name) for word in given.files for name in _expanded(word)]
-        return _inspect(given) if given.command == "inspect" else _recover(given)
+        args = _parser().parse_args(
+            _join_negative_values(sys.argv[1:] if arguments is None else arguments)
+        )
+        args.files = [Path(name) for word in args.files for name in _expand_wildcards(word)]
+        return _inspect(args) if args.command == "inspect" else _recover(args)
     except ValueError as error:
         print(f"upright: {explain(error)}", file=sys.stderr)
         return 2
@@ -46,53 +48,54 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _inspect(given: argparse.Namespace) -> int:
+def _inspect(args: argparse.Namespace) -> int:
     status = 0
-    for path in given.files:
+    for path in args.files:
         try:
             export = read_export(
-                path, given.rate, given.likelihood, given.sheet, given.encoding, given.time_unit
+                path, args.rate, args.likelihood, args.sheet, args.encoding, args.time_unit
             )
             text = describe(export)
         except Exception as error:
-            _complain(path, explain(error))
+            _print_error(path, explain(error))
             status = 1
         else:
-            print(f"{printable(str(path))}\n{text}\n" if len(given.files) > 1 else text)
+            print(f"{printable(str(path))}\n{text}\n" if len(args.files) > 1 else text)
     return status
 
 
-def _recover(given: argparse.Namespace) -> int:
-    markers = dict(given.marker)
-    if not 2 <= len(markers) == len(given.marker):
+def _recover(args: argparse.Namespace) -> int:
+    markers = dict(args.marker)
+    if len(markers) < 2 or len(markers) != len(args.marker):
         raise ValueError("give --marker NAME=METRES once for each of two or more markers")
-    for option, value, most in ("length", given.length, 10), ("mass", given.mass, 20):
+    for option, value, most in ("length", args.length, 10), ("mass", args.mass, 20):
         if value > most:
             unit = "metres" if option == "length" else "kilograms"
             raise ValueError(f"--{option} must be in {unit}, and at most {most}, but is {value:g}")
-    if given.jobs is not None and given.jobs < 1:
-        raise ValueError(f"--jobs must be 1 or more, but is {given.jobs}")
+    if args.jobs is not None and args.jobs < 1:
+        raise ValueError(f"--jobs must be 1 or more, but is {args.jobs}")
     shared = "method vertical start end rate likelihood sheet encoding time_unit overwrite"
-    shape = {"balance_point": given.balance_point, "inertia": given.inertia}
+    shape = {"balance_point": args.balance_point, "inertia": args.inertia}
     options = Options(
-        stick=Stick(given.length, given.mass, given.radius, **shape),
+        stick=Stick(args.length, args.mass, args.radius, **shape),
         markers=markers,
-        balance_point_sd=given.balance_point_sd,
-        picture_center=given.picture_center,
-        units=checked_units(given.units),
-        **{name: getattr(given, name) for name in shared.split()},
+        balance_point_sd=args.balance_point_sd,
+        picture_center=args.picture_center,
+        units=checked_units(args.units),
+        **{name: getattr(args, name) for name in shared.split()},
     )
-    jobs = batch.plan(given.files, given.output, given.report)
-    outcomes, failed = batch.outcomes(jobs, options, given.jobs), 0
+    jobs = batch.make_jobs(args.files, args.output, args.report)
+    results = batch.run_all(jobs, options, args.jobs)
+    failed = 0
     # With None, tqdm draws its bar only on a terminal.
-    for outcome in tqdm(outcomes, total=len(jobs), unit="file", disable=len(jobs) == 1 or None):
-        job = outcome.job
-        if outcome.error is not None:
-            _complain(job.source, outcome.error)
+    for result in tqdm(results, total=len(jobs), unit="file", disable=len(jobs) == 1 or None):
+        job = result.job
+        if result.error is not None:
+            _print_error(job.source, result.error)
             failed += 1
             continue
-        tqdm.write(printable(f"{job.source}: {outcome.summary}"), sys.stdout)
-        for warning in outcome.warnings:
+        tqdm.write(printable(f"{job.source}: {result.summary}"), sys.stdout)
+        for warning in result.warnings:
             tqdm.write(printable(f"{job.source}: warning: {warning}"), sys.stderr)
         for path in job.results.values():
             tqdm.write(printable(f"Wrote {path}"), sys.stdout)
@@ -101,7 +104,7 @@ def _recover(given: argparse.Namespace) -> int:
     return 1 if failed else 0
 
 
-def _complain(path: Path, error: str) -> None:
+def _print_error(path: Path, error: str) -> None:
     tqdm.write(printable(f"upright: {path}: {error}"), sys.stderr)
 
 
@@ -163,14 +166,16 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _expanded(word: str) -> list[str]:
-    """The files that * and ? stand for, since the shells of Windows leave that to the program."""
+def _expand_wildcards(word: str) -> list[str]:
+    """Expand * and ? in a file's name, since Windows shells do not."""
+    if os.path.lexists(word):
+        return [word]
     pattern = os.path.expanduser(word).replace("[", "[[]")  # noqa: PTH111
-    return [word] if os.path.lexists(word) else sorted(glob.glob(pattern)) or [word]  # noqa: PTH207
+    return sorted(glob.glob(pattern)) or [word]  # noqa: PTH207
 
 
-def _joined(arguments: Sequence[str]) -> list[str]:
-    """With `--vertical -y` made one word, or argparse would take -y for an option."""
+def _join_negative_values(arguments: Sequence[str]) -> list[str]:
+    """Turn `--vertical -y` into `--vertical=-y`, or argparse would take -y for an option."""
     words: list[str] = []
     for word in arguments:
         if words and words[-1] in ("--vertical", "--picture-center") and re.match(r"-[^-]", word):

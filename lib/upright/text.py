@@ -5,11 +5,12 @@ from charset_normalizer import from_bytes
 from upright.arguments import about, refusal
 
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-"""A few names among numbers are too little text to tell more apart: offered cp1251 too, the library
-reads "José" as Cyrillic. UTF-16 and UTF-32 are known by their byte-order marks."""
+"""The encodings that are detected. A few names among numbers are too little text to choose among
+more: with cp1251 in the list, "José" is read as Cyrillic. UTF-16 and UTF-32 need their byte-order
+marks."""
 
 MAX_MESS = 0.15
-"""How odd a reading may look. "Jääskeläinen" in a list passes, and "Èâàíîâ" does not."""
+"""The limit on charset_normalizer's mess ratio. "Jääskeläinen" passes, and "Èâàíîâ" does not."""
 
 
 def decoded(data: bytes, encoding: str | None = None) -> str:
@@ -31,7 +32,7 @@ def decoded(data: bytes, encoding: str | None = None) -> str:
         chunk_size=16,
         cp_isolation=ENCODINGS,
         threshold=MAX_MESS,
-        language_threshold=2,  # out of reach, since a table reads as no language
+        language_threshold=2,  # turns off language detection, since a table has no language
         preemptive_behaviour=False,  # a cell that says "coding: …" declares nothing
     ).best()
     if match is None:

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import run
-from publishing.answers import described
+from publishing.answers import answer_fields
 from publishing.build import build
 from support.books import write_book
 from upright.exercises import choice, number, parts
@@ -77,7 +77,7 @@ def test_the_page_and_python_give_the_same_verdicts(address, visit):
     own = [number(0, "m"), number(2, within=0.125), parts(a=choice("x", ["x", "y"]), b=number(1))]
     cases, wanted = [], []
     for judge in [*checks().values(), *own]:
-        if not (fields := described(judge)):
+        if not (fields := answer_fields(judge)):
             continue
         right = [field.get("right", field.get("value")) for field in fields]
         given = [[None] * len(fields)] + [

@@ -8,10 +8,11 @@ from matplotlib.image import imread
 
 import upright as up
 from upright import game
-from upright.figures.animation import Animation, Body, Scene, Shape
+from upright.figures.animation import Animation
 from upright.figures.plot import Line, Panel
 from upright.figures.race import race
 from upright.figures.still import still
+from upright.pictures.picture import Body, Scene, Shape
 
 PILLAR = up.Pillar()
 

@@ -61,7 +61,7 @@ def test_a_simulated_player_presses_the_nearest_key_for_what_it_saw():
 
 def test_its_error_has_the_size_asked_for():
     # With no gains, a key is down when the error is over 100 N m: here, one standard deviation.
-    choose = SimulatedPlayer(0, 0, 0, noise=100)._begin(0, 36000)
+    choose = SimulatedPlayer(0, 0, 0, noise=100)._control_law(0, 36000)
     assert np.mean([choose(0, 0) != 0 for _ in range(36000)]) == pytest.approx(0.317, abs=0.03)
 
 

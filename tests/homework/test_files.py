@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from homework import course, reports, submissions
-from homework.marking import Outcome
+from homework.marking import ProblemMark
 from homework.roster import Roster
 from homework.sheet import Problem, Sheet, handout
 from support.homework import run, table, zipped
@@ -42,13 +42,13 @@ def sheet(student, points):
 
 
 def rows(tmp_path, files, roster=CLASS):
-    works = submissions.handed_in(zipped(tmp_path / "all.zip", files))
+    works = submissions.read_submissions(zipped(tmp_path / "all.zip", files))
     marks = {
-        work: [Outcome(Problem("x", "", "", "", int(work.cells[1].source)), [], True)]
+        work: [ProblemMark(Problem("x", "", "", "", int(work.cells[1].source)), [], True)]
         for work in works
         if work.student
     }
-    found = course.rows_of(works, marks, roster)
+    found = course.make_rows(works, marks, roster)
     reports.write_marks(tmp_path / "marks.csv", SHEET, found)
     if roster:
         into = reports.column_for(roster, "Homework 3")
@@ -216,7 +216,7 @@ def test_no_other_assignment_is_imported_wherever_the_identifiers_are(tmp_path):
 
 
 def test_feedback_keeps_an_answer_as_text(tmp_path):
-    outcome = Outcome(SHEET.problems[0], ["3 m"], False, "<script>", "this is <b>")
+    outcome = ProblemMark(SHEET.problems[0], ["3 m"], False, "<script>", "this is <b>")
     reports.write_feedback(tmp_path, SHEET.title, course.Row("o'neil", None, [outcome]))
     page = (tmp_path / "o'neil.html").read_text("utf-8")
     assert all(part in page for part in ("&lt;script&gt;", "is &lt;b&gt;", "3 m", 'alt="\\alpha"'))

@@ -15,13 +15,13 @@ import pytest
 import sympy as sp
 
 from homework.judging import judge_of
-from homework.kernel import Kernel, Stopped
-from homework.marking import marked
+from homework.kernel import Kernel, KernelDied
+from homework.marking import mark_notebook
 from homework.sets import editions, sheet_for
 from homework.shares import is_unsure
 from homework.sheet import IMPORTS, JUDGES, Problem, executed, handout
-from homework.submissions import handed_in
-from homework.watch import Allowance
+from homework.submissions import read_submissions
+from homework.watch import ResourceLimits
 from support.homework import CONFINED, HABITS, LIMITS, LOOP, SANDBOX, Notebook, run, table, zipped
 from upright.exercises import expression, number
 
@@ -92,8 +92,8 @@ def test_the_notes_give_an_error_before_its_sequels(tmp_path):
     notebook = Notebook(json.dumps(handout(sheet, "ada")), answers)
     notebook["setup"] += "\nimport my_tools"
     (path := tmp_path / "ada.ipynb").write_text(str(notebook))
-    outcomes = marked(*handed_in(path), 3, "", Allowance(confined=CONFINED))
-    assert [(each.points, each.doubt) for each in outcomes] == [
+    outcomes = mark_notebook(*read_submissions(path), 3, "", ResourceLimits(confined=CONFINED))
+    assert [(each.points, each.needs_review) for each in outcomes] == [
         (2, False),
         (0, True),
         (0, True),
@@ -119,7 +119,7 @@ def kernel(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("A_TOKEN", "the instructor's")
         with contextlib.closing(
-            Kernel([IMPORTS], tmp_path_factory.mktemp("k"), Allowance(confined=CONFINED))
+            Kernel([IMPORTS], tmp_path_factory.mktemp("k"), ResourceLimits(confined=CONFINED))
         ) as one:
             one.run_to(1)
             yield one
@@ -211,7 +211,7 @@ def test_a_loop_ends_with_all_that_it_started(tmp_path):
     child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])"
     cells = [f"import subprocess, sys\n{child}", f"kept = 1\n{LOOP}\nlost = 1"]
     cells.append("import time\nslow = lambda t, x: time.sleep(60)")
-    allowance = Allowance(seconds=2, confined=CONFINED)
+    allowance = ResourceLimits(seconds=2, confined=CONFINED)
     with contextlib.closing(Kernel(cells, tmp_path, allowance)) as kernel:
         kernel.run_to(1)
         family = psutil.Process(kernel.process.pid).children(recursive=True)
@@ -220,5 +220,5 @@ def test_a_loop_ends_with_all_that_it_started(tmp_path):
         assert kernel.errors == {1: "ran out of time"}
         assert (kernel.answer("kept")[2], kernel.answer("lost")) == (1, None)
         assert not started.is_running() or started.status() == psutil.STATUS_ZOMBIE
-        with pytest.raises(Stopped, match="ran out of time"):
+        with pytest.raises(KernelDied, match="ran out of time"):
             judge_of(Problem("slow", "", "", "trial(Pillar())"))[0](kernel.answer("slow")[2])

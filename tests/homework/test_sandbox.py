@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from homework import sandbox, watch, workspace
-from homework.kernel import Kernel, Stopped
-from homework.watch import Allowance, Watch
+from homework.kernel import Kernel, KernelDied
+from homework.watch import ResourceLimits, Watchdog
 from support.homework import Notebook, run, small_class, table
 from support.programs import require
 
@@ -25,7 +25,7 @@ ROOT = Path(__file__).parents[2]
 def kernel(tmp_path_factory):
     require("bwrap")
     cells = ["import os, socket\nfrom pathlib import Path"]
-    with contextlib.closing(Kernel(cells, tmp_path_factory.mktemp("k"), Allowance())) as one:
+    with contextlib.closing(Kernel(cells, tmp_path_factory.mktemp("k"), ResourceLimits())) as one:
         yield one
 
 
@@ -121,8 +121,8 @@ def test_a_python_that_cannot_start_says_why(tmp_path, monkeypatch):
     (broken := tmp_path / "broken.py").write_text("import a_missing_module")
     monkeypatch.setattr(workspace.runner, "__file__", str(broken))
     with (
-        contextlib.closing(Kernel([], tmp_path, Allowance(confined=False))) as kernel,
-        pytest.raises(Stopped, match="No module named 'a_missing_module'"),
+        contextlib.closing(Kernel([], tmp_path, ResourceLimits(confined=False))) as kernel,
+        pytest.raises(KernelDied, match="No module named 'a_missing_module'"),
     ):
         kernel.run_to(0)
 
@@ -133,7 +133,7 @@ def test_without_bubblewrap_a_folder_is_measured(tmp_path, monkeypatch):
     for name in "a", "deep/b":
         (tmp_path / name).write_bytes(bytes(600_000))
     with subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"]) as process:
-        watched = Watch(process.pid, 2000, 50, tmp_path)
+        watched = Watchdog(process.pid, 2000, 50, tmp_path)
     assert watched.reason == "wrote over 1 MB"
 
 

@@ -6,7 +6,7 @@ import sympy as sp
 
 from homework.course import total
 from homework.judging import judge_of
-from homework.marking import Outcome
+from homework.marking import ProblemMark
 from homework.sets import sheet_for
 from homework.shares import is_unsure, share_of
 from homework.sheet import Problem, executed
@@ -40,7 +40,7 @@ PAIR = Problem("x", "", "", "parts(gain_b=number(2), pole_p=number(5))", points=
 )
 def test_each_part_earns_its_share(answer, points, review):
     verdict = judge_of(PAIR)[0](answer)
-    assert (Outcome(PAIR, [], share_of(verdict)).points, is_unsure(verdict)) == (points, review)
+    assert (ProblemMark(PAIR, [], share_of(verdict)).points, is_unsure(verdict)) == (points, review)
     assert bool(verdict) == (points == 3)
 
 
@@ -50,8 +50,8 @@ def test_every_wrong_part_is_named():
 
 
 def test_points_are_written_as_a_gradebook_keeps_them():
-    third = Outcome(Problem("x", "", "", "", points=1), [], 1 / 3)
-    half = Outcome(PAIR, [], 1 / 2)
+    third = ProblemMark(Problem("x", "", "", "", points=1), [], 1 / 3)
+    half = ProblemMark(PAIR, [], 1 / 2)
     assert [str(total(each)) for each in ([third] * 7, [half, half])] == ["2.31", "3"]
 
 

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from homework import pool, reports
-from homework.marking import Outcome
+from homework.marking import ProblemMark
 from homework.sheet import Problem
 from homework.writing import all_or_nothing
 from support.homework import SANDBOX, run, small_class
@@ -46,8 +46,8 @@ def test_making(step, error, status, tmp_path, monkeypatch):
 def grading(tmp_path, monkeypatch):
     """The words of a command that runs no notebooks, and gives each its marks."""
     part, roster, sheets = small_class(tmp_path, ["ann", "bob"])
-    right = [Outcome(Problem("pair", "", "", ""), [], True)]
-    monkeypatch.setattr(pool, "graded", lambda works, *_: dict.fromkeys(works, right))
+    right = [ProblemMark(Problem("pair", "", "", ""), [], True)]
+    monkeypatch.setattr(pool, "grade_all", lambda works, *_: dict.fromkeys(works, right))
     return "grade", part, sheets, "--roster", roster, "--output", tmp_path / "m.csv", *SANDBOX
 
 

@@ -4,7 +4,7 @@ from scipy.interpolate import BSpline
 from scipy.linalg import cholesky_banded
 
 from upright.recovery import splines
-from upright.recovery.splines import Basis, inverse_band, slide
+from upright.recovery.splines import Basis, apply_stencil, inverse_band
 
 TIME = np.arange(61) / 120
 BASIS = Basis(TIME, 0.05, 10)
@@ -37,7 +37,9 @@ def test_the_normal_equations_are_the_dense_ones(stencil):
     vectors = np.random.default_rng(1).normal(size=(61, 3))
     J, r = np.tensordot(weights, DENSE, 1).reshape(-1, 51), weights @ vectors
     gradient, band, stencil = np.zeros(51), np.zeros((33, 51)), np.array(stencil)
-    BASIS.jacobian(SLOPES).slid(stencil).add_to(gradient, band, slide(stencil, vectors))
+    BASIS.jacobian(SLOPES).with_stencil(stencil).add_to(
+        gradient, band, apply_stencil(stencil, vectors)
+    )
     assert gradient == pytest.approx(J.T @ r.ravel())
     assert band == pytest.approx(banded(J.T @ J))
 

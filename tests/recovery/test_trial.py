@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import upright as up
-from upright.recovery.trial import HAND_MASS, Held
+from upright.recovery.trial import HAND_MASS, StickOnHand
 
 
 def test_the_true_force_is_mass_times_acceleration_and_the_noise_is_as_stated():
@@ -16,7 +16,7 @@ def test_the_true_force_is_mass_times_acceleration_and_the_noise_is_as_stated():
 
 
 def test_the_muscle_moves_the_hand_and_the_stick_together():
-    held, muscle = Held(up.Stick()), np.array([2.0, -1.0, 3.0])
+    held, muscle = StickOnHand(up.Stick()), np.array([2.0, -1.0, 3.0])
     state = np.r_[held.stick.state(0.4, 1.0), np.zeros(3), muscle]
     state[9:12] = np.cross(state[6:9], [1, 2, 3])
     hand = HAND_MASS * np.array(held.rates(state, (0, 0, 0))[3:6])

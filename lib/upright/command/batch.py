@@ -11,16 +11,16 @@ from upright.command.wording import explain
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobResult:
     job: Job
     summary: str = ""
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
 
 
-def plan(sources: list[Path], output: str | None, report: str | None) -> list[Job]:
+def make_jobs(sources: list[Path], output: str | None, report: str | None) -> list[Job]:
     sources = list({files.identity(source): source for source in sources}.values())
-    # The second time, take*.csv also finds take1-forces.csv.
+    # If the command has been run before, take*.csv also matches its result, take1-forces.csv.
     sources = [source for source in sources if not files.looks_like_a_result(source)] or sources
     several = len(sources) > 1
     return [
@@ -33,17 +33,17 @@ def plan(sources: list[Path], output: str | None, report: str | None) -> list[Jo
     ]
 
 
-def outcomes(jobs: list[Job], options: Options, workers: int | None) -> Iterator[Outcome]:
-    """One for each job, as it ends."""
+def run_all(jobs: list[Job], options: Options, workers: int | None) -> Iterator[JobResult]:
+    """Run the jobs, and yield the result of each as it finishes."""
     inputs = {files.identity(job.source) for job in jobs}
     claims = Counter(files.identity(path) for job in jobs for path in job.results.values())
     ready = []
     for job in jobs:
         paths = job.results.values()
         if taken := [path for path in paths if files.identity(path) in inputs]:
-            yield Outcome(job, error=f"{taken[0]} is an input, and will not be written over")
+            yield JobResult(job, error=f"{taken[0]} is an input, and will not be written over")
         elif shared := [path for path in paths if claims[files.identity(path)] > 1]:
-            yield Outcome(job, error=f"two results would both be written to {shared[0]}")
+            yield JobResult(job, error=f"two results would both be written to {shared[0]}")
         else:
             ready.append(job)
     if len(ready) < 2 or workers == 1:
@@ -54,15 +54,15 @@ def outcomes(jobs: list[Job], options: Options, workers: int | None) -> Iterator
 
     pool = Parallel(min(workers or cpu_count(), len(ready)), return_as="generator_unordered")
     try:
-        for outcome in pool(delayed(_attempt)(job, options) for job in tuple(ready)):
-            ready.remove(outcome.job)
-            yield outcome
+        for result in pool(delayed(_attempt)(job, options) for job in tuple(ready)):
+            ready.remove(result.job)
+            yield result
     except RuntimeError:  # the system has killed a worker, most likely for its memory
         yield from (_attempt(job, options) for job in ready)
 
 
-def _attempt(job: Job, options: Options) -> Outcome:
+def _attempt(job: Job, options: Options) -> JobResult:
     try:
-        return Outcome(job, *run(job, options))
+        return JobResult(job, *run(job, options))
     except Exception as error:
-        return Outcome(job, error=explain(error))
+        return JobResult(job, error=explain(error))

@@ -10,8 +10,8 @@ from scipy.stats import chi
 from upright.arguments import Array
 from upright.figures.style import COLORS
 from upright.recordings.recording import Recording
-from upright.recovery.prepare import stretches
-from upright.recovery.recover import Recovery
+from upright.recovery.motion import Recovery
+from upright.recovery.prepare import true_runs
 
 BINS = 1500
 """A longer trace is drawn by its least and greatest value in each of this many bins."""
@@ -37,13 +37,13 @@ def fit(recording: Recording, markers: Mapping[str, float], found: Recovery) -> 
     tilt = np.degrees(np.arccos(np.clip(found.direction @ found.vertical, -1, 1)))
     _trace(top, found.time, tilt, COLORS["angle"])
     top.set(ylabel="tilt, °", ylim=(0, None))
-    rare = 1000 * found.noise * chi.ppf(0.99, 3 - recording.planar)
+    noise_limit = 1000 * found.noise * chi.ppf(0.99, 3 - recording.planar)
     for ax, (name, distance) in zip(rest, markers.items(), strict=True):
         miss = 1000 * found.misses[name]
         _trace(ax, found.time, miss, COLORS["position"], 0.6)
-        ax.axhline(rare, color=COLORS["ink"], linestyle="--", linewidth=0.9)
+        ax.axhline(noise_limit, color=COLORS["ink"], linestyle="--", linewidth=0.9)
         usual = np.quantile(np.nan_to_num(miss), 0.9)  # so that one stray does not set the scale
-        ax.set(ylabel=f"miss at\n{distance:g} m, mm", ylim=(0, 2 * max(usual, rare)))
+        ax.set(ylabel=f"miss at\n{distance:g} m, mm", ylim=(0, 2 * max(usual, noise_limit)))
     return figure
 
 
@@ -52,7 +52,7 @@ def _panels(figure: Figure, count: int, recording: Recording, part: slice) -> li
     time, frame = recording.time[part], 1 / recording.rate
     lost = sum(np.isfinite(rows[part, 0]) for rows in recording.markers.values()) < 2
     gaps = [
-        (time[a] - frame / 2, time[b - 1] - time[a] + frame) for a, b in stretches(np.asarray(lost))
+        (time[a] - frame / 2, time[b - 1] - time[a] + frame) for a, b in true_runs(np.asarray(lost))
     ]
     panels = list(figure.subplots(count, sharex=True))
     for ax in panels:

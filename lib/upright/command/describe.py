@@ -5,7 +5,7 @@ import numpy as np
 from upright.command.wording import printable
 from upright.recordings.export import Export
 from upright.recordings.units import METRES
-from upright.recovery.prepare import stretches
+from upright.recovery.prepare import true_runs
 
 
 def describe(export: Export) -> str:
@@ -25,8 +25,8 @@ def describe(export: Export) -> str:
     names = [printable(name) for name in export.tracks]
     width = min(max(map(len, names)), 40)
     for name, rows in zip(names, export.tracks.values(), strict=True):
-        lines.append(f"  {name:{width}}  {_gaps(export, stretches(np.isnan(rows[:, 0])))}")
-    return "\n".join([*lines, *(f"warning: {printable(said)}" for said in export.warnings)])
+        lines.append(f"  {name:{width}}  {_gaps(export, true_runs(np.isnan(rows[:, 0])))}")
+    return "\n".join([*lines, *(f"warning: {printable(message)}" for message in export.warnings)])
 
 
 def _time(export: Export, row: int) -> float:

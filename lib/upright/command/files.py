@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from upright.recovery.recover import Recovery
+from upright.recovery.motion import Recovery
 
 COLUMNS = "time,Fx,Fy,Fz,Fx_sd,Fy_sd,Fz_sd,cx,cy,cz,vx,vy,vz,nx,ny,nz,wx,wy,wz"
 """The force and its standard deviation; the fingertip and its velocity; the direction and its
@@ -35,7 +35,7 @@ def destination(source: Path, given: str | None, several: bool, ending: str) -> 
 
 
 def identity(path: Path) -> object:
-    """The same for two names of one file, whether by a link, by `..` or by letter case."""
+    """A key that is equal for two paths to one file, whether they differ by links, `..` or case."""
     place = os.path.realpath(path)
     with suppress(OSError):
         if (status := Path(place).stat()).st_ino:
@@ -44,7 +44,7 @@ def identity(path: Path) -> object:
 
 
 def looks_like_a_result(path: Path) -> bool:
-    """Enough to leave a file out of the inputs, but never to replace it."""
+    """A guess from the content. It may leave a file out of the inputs, but never replace one."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
@@ -60,8 +60,8 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def protect(results: dict[str, Path], origin: str) -> None:
-    """A result may replace only an empty file, or its own untouched kind from the same `origin`."""
+def require_replaceable(results: dict[str, Path], origin: str) -> None:
+    """Refuse to replace any file but an empty one, or an unedited result from the same `origin`."""
     for kind, path in results.items():
         place = Path(os.path.realpath(path))
         if not (os.path.isfile(place) and place.stat().st_size):  # noqa: PTH113
@@ -76,7 +76,7 @@ def protect(results: dict[str, Path], origin: str) -> None:
 
 
 def write_all(results: dict[str, Path], contents: dict[str, Iterable[str]], origin: str) -> None:
-    """Each kind goes to a draft beside its place, and no draft moves until all are complete."""
+    """Write each result to a temporary file, and rename them only once all are complete."""
     drafts: dict[Path, Path] = {}
 
     def draft(place: Path, parts: Iterable[bytes]) -> None:

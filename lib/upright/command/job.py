@@ -12,8 +12,9 @@ from upright.recordings.export import Export
 from upright.recordings.read import read_export
 from upright.recordings.units import METRES, SQUARES
 from upright.recovery.identify import identify
+from upright.recovery.motion import Recovery
 from upright.recovery.prepare import AXES
-from upright.recovery.recover import Recovery, recover
+from upright.recovery.recover import recover
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +60,7 @@ def run(job: Job, options: Options) -> tuple[str, list[str]]:
     )
     origin = f"{files.checksum(job.source)}, worksheet {options.sheet!r}"
     protected = {} if options.overwrite else job.results
-    files.protect(protected, origin)
+    files.require_replaceable(protected, origin)
     units = options.units or ("px" if export.unit == "px" else None)
     recording = export.recording(units, options.picture_center).between(options.start, options.end)
     recording, markers = identify(recording, options.markers)
@@ -79,7 +80,7 @@ def run(job: Job, options: Options) -> tuple[str, list[str]]:
         from upright.command.report import page  # matplotlib is slow to load
 
         contents["report"] = [page(job.source.name, recording, markers, found, facts)]
-    files.protect(protected, origin)  # again, for the fit may have taken minutes
+    files.require_replaceable(protected, origin)  # again, for the fit may have taken minutes
     files.write_all(job.results, contents, origin)
     seconds = np.isfinite(found.force[:, 0]).sum() / recording.rate
     plane = " in the plane of x and y" * recording.planar
@@ -91,7 +92,7 @@ def run(job: Job, options: Options) -> tuple[str, list[str]]:
 
 
 def _facts(export: Export, options: Options, found: Recovery) -> dict[str, str]:
-    """How the file was read, and on whose word."""
+    """How the file was read, and whether each choice came from the file, the user or the stick."""
     if isinstance(options.units, float):
         unit = f"units of {options.units:g} m, as given"
     elif export.unit == "px" or options.units == "px":

@@ -14,14 +14,14 @@ from upright.command import charts
 from upright.command.wording import printable
 from upright.figures.style import SETTINGS
 from upright.recordings.recording import Recording
-from upright.recovery.prepare import stretches
-from upright.recovery.recover import Recovery
+from upright.recovery.motion import Recovery
+from upright.recovery.prepare import true_runs
 from upright.recovery.replay import replay
 
 CLOSE_UP = 4.0
-"""s."""
+"""The duration of the close-up of the forces, s."""
 
-MOST_GAPS = 30
+MAX_GAPS = 30
 
 STYLE = """
 :root { color-scheme: light dark; }
@@ -100,15 +100,17 @@ def _verdict(recording: Recording, found: Recovery) -> str:
         if np.isfinite(force).any()
     ]
     if found.doubts:
-        kind, said = "verdict doubtful", _tag("h2", "✗ There is reason to doubt these forces")
-        said += _list([*found.doubts, *found.assumptions])
+        kind, summary = "verdict doubtful", _tag("h2", "✗ There is reason to doubt these forces")
+        summary += _list([*found.doubts, *found.assumptions])
     elif found.assumptions:
-        kind, said = "verdict unsure", _tag("h2", "? Check this before you trust these forces")
-        said += _tag("p", "The markers move as this stick would, but they cannot show everything.")
-        said += _list(found.assumptions)
+        kind, summary = "verdict unsure", _tag("h2", "? Check this before you trust these forces")
+        summary += _tag(
+            "p", "The markers move as this stick would, but they cannot show everything."
+        )
+        summary += _list(found.assumptions)
     else:
-        kind, said = "verdict", _tag("h2", "✓ No fault was found")
-        said += _tag("p", "The markers move as this stick would on a fingertip.")
+        kind, summary = "verdict", _tag("h2", "✓ No fault was found")
+        summary += _tag("p", "The markers move as this stick would on a fingertip.")
     stick, share = found.stick, np.isfinite(found.force[:, 0]).mean()
     trust = (
         f"There are forces for {np.floor(100 * share):.0f}% of the frames"
@@ -117,7 +119,7 @@ def _verdict(recording: Recording, found: Recovery) -> str:
         f"{stick.balance_point:.3f} m from the fingertip, which the motion cannot check."
     )
     table = _table(["", "mean", "standard deviation", "usual 95% band"], rows)
-    return f'<section class="{kind}">{said}</section>{table}{_tag("p", trust)}'
+    return f'<section class="{kind}">{summary}</section>{table}{_tag("p", trust)}'
 
 
 def _forces(recording: Recording, found: Recovery) -> str:
@@ -125,7 +127,7 @@ def _forces(recording: Recording, found: Recovery) -> str:
     band = "with its 95% band" if banded else f"for which the {found.method} method gives no band"
     caption = f"The force of the finger on the stick, in the file's axes, {band}. Gaps are shaded."
     parts = [_figure(charts.forces(recording, found), "Force against time.", caption)]
-    begin, end = max(stretches(np.isfinite(found.force[:, 0])), key=lambda run: run[1] - run[0])
+    begin, end = max(true_runs(np.isfinite(found.force[:, 0])), key=lambda run: run[1] - run[0])
     half = round(CLOSE_UP * recording.rate / 2)
     if len(found.time) > 4 * half:
         middle = (begin + end) // 2
@@ -160,11 +162,11 @@ def _gaps(recording: Recording, found: Recovery) -> str:
     gaps = [
         (begin, end, name)
         for name, rows in recording.markers.items()
-        for begin, end in stretches(np.isnan(rows[:, 0]))
+        for begin, end in true_runs(np.isnan(rows[:, 0]))
     ]
     if not gaps:
         return _tag("p", "Every marker was seen in every frame.")
-    longest = sorted(sorted(gaps, key=lambda gap: gap[0] - gap[1])[:MOST_GAPS])
+    longest = sorted(sorted(gaps, key=lambda gap: gap[0] - gap[1])[:MAX_GAPS])
     rows = [
         [
             name,
@@ -174,7 +176,7 @@ def _gaps(recording: Recording, found: Recovery) -> str:
         ]
         for begin, end, name in longest
     ]
-    more = _tag("p", f"These are the longest of {len(gaps)}.") if len(gaps) > MOST_GAPS else ""
+    more = _tag("p", f"These are the longest of {len(gaps)}.") if len(gaps) > MAX_GAPS else ""
     return _table(["marker", "from", "frames", "forces"], rows) + more
 
 
@@ -217,7 +219,7 @@ def _settings(
 
 
 def _tag(tag: str, text: str) -> str:
-    """All text reaches the page through here."""
+    """An element with escaped text. All text from the user's file must pass through here."""
     return f"<{tag}>{escape(printable(text))}</{tag}>"
 
 

@@ -1,4 +1,4 @@
-"""The library's sentences, as someone at a terminal should read them."""
+"""The library's error messages, reworded for the command line."""
 
 _NAMES = (
     "length mass radius balance_point inertia rate time_unit sheet encoding likelihood units "
@@ -9,21 +9,25 @@ _FLAGS["start and end"] = "--start and --end"
 
 
 def explain(error: Exception) -> str:
-    """On one line, with its flag in place of the argument that the error is about."""
+    """The error's message on one line, with the command's flag in place of an argument's name."""
     if isinstance(error, MemoryError):
         return "there is not enough memory. Take a part of the file with --start and --end"
     if not isinstance(error, ValueError):
         return f"a fault in upright itself: {error!r}"
-    said, name = printable(str(error)), getattr(error, "argument", "")
+    message, name = printable(str(error)), getattr(error, "argument", "")
     if name not in _FLAGS:
-        return said
-    if said.startswith(name):
-        return _FLAGS[name] + said.removeprefix(name)
-    return said.replace(f"`{name}`", _FLAGS[name]) if "`" in said else f"{said} ({_FLAGS[name]})"
+        return message
+    if message.startswith(name):
+        return _FLAGS[name] + message.removeprefix(name)
+    return (
+        message.replace(f"`{name}`", _FLAGS[name])
+        if "`" in message
+        else f"{message} ({_FLAGS[name]})"
+    )
 
 
 def printable(text: str) -> str:
-    r"""On one line, with nothing in it that a terminal would obey.
+    r"""The text with its control characters escaped, so that it is safe to print on one line.
 
     >>> print(printable("tip\x1b[2J\n"))
     tip\x1b[2J\n

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from upright import arguments
-from upright.exercises.verdict import UNANSWERED, Judge, Verdict, instead, is_blank
+from upright.exercises.verdict import UNANSWERED, Judge, Verdict, is_blank, wrong_kind
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,9 @@ class Choice:
     def __call__(self, answer: Any) -> Verdict:
         if is_blank(answer):
             return UNANSWERED
-        chosen = {_plain(option): option for option in self.options}.get(_plain(answer))
+        chosen = {_normalize(option): option for option in self.options}.get(_normalize(answer))
         if chosen is None:
-            return instead(f"one of {', '.join(map(repr, self.options))} is wanted", answer)
+            return wrong_kind(f"one of {', '.join(map(repr, self.options))} is wanted", answer)
         if chosen == self.right:
             return Verdict(True)
         return Verdict(False, self.hints.get(chosen, f"it is not “{chosen}”"))
@@ -42,7 +42,7 @@ def choice(right: str, options: Sequence[str], *, hints: Mapping[str, str] | Non
     Correct.
     """
     are_texts = not isinstance(options, str) and all(isinstance(each, str) for each in options)
-    if not (are_texts and 2 <= len(options) == len(set(map(_plain, options)))):
+    if not are_texts or len(options) < 2 or len(set(map(_normalize, options))) < len(options):
         raise arguments.refusal("options", options, "a list of two or more different texts")
     if right not in options:
         raise arguments.refusal("right", right, f"one of the options, {list(options)}")
@@ -52,5 +52,5 @@ def choice(right: str, options: Sequence[str], *, hints: Mapping[str, str] | Non
     return Choice(right, tuple(options), dict(hints or {}))
 
 
-def _plain(text: Any) -> str:
+def _normalize(text: Any) -> str:
     return "".join(str(text).split()).casefold()

@@ -8,15 +8,15 @@ import numpy as np
 
 from upright import arguments
 from upright.exercises.trials import Limit
-from upright.exercises.verdict import UNANSWERED, Judge, Verdict, combined, instead, is_blank
+from upright.exercises.verdict import UNANSWERED, Judge, Verdict, combined, is_blank, wrong_kind
 from upright.plants.linear import realised
 
 
-def instability(growth: float) -> str:
-    """What to say of a loop whose rightmost pole has this real part. Nothing, if it is stable."""
-    if growth < -1e-6:
+def instability_message(growth_rate: float) -> str:
+    """The message for a loop whose rightmost pole has this real part. Empty if it is stable."""
+    if growth_rate < -1e-6:
         return ""
-    part = f"{round(growth, 5):z.3g}"
+    part = f"{round(growth_rate, 5):z.3g}"
     return f"the closed loop has a pole with a real part of {part}, and must be stable"
 
 
@@ -40,11 +40,11 @@ def compensator(
     Not yet: the closed loop has a pole with a real part of 1, and must be stable.
     """
 
-    def growth(C: control.TransferFunction) -> float:
-        """Of the characteristic polynomial, with nothing cancelled."""
-        above = np.polymul(plant.num[0][0], C.num[0][0])
-        below = np.polymul(plant.den[0][0], C.den[0][0])
-        return float(np.roots(np.polyadd(above, below)).real.max())
+    def growth_rate(C: control.TransferFunction) -> float:
+        """The largest real part of the closed loop's poles, with no pole and zero cancelled."""
+        numerator = np.polymul(plant.num[0][0], C.num[0][0])
+        denominator = np.polymul(plant.den[0][0], C.den[0][0])
+        return float(np.roots(np.polyadd(numerator, denominator)).real.max())
 
     def judge(answer: Any) -> Verdict:
         if is_blank(answer):
@@ -52,7 +52,7 @@ def compensator(
         given = control.tf(float(answer), 1) if isinstance(answer, int | float) else answer
         is_system = isinstance(given, control.TransferFunction | control.StateSpace)
         if not (is_system and given.issiso()):
-            return instead("a continuous control.tf, of one input and output, is wanted", answer)
+            return wrong_kind("a continuous control.tf, of one input and output, is wanted", answer)
         if not given.isctime():
             return Verdict(False, "a continuous control.tf is wanted, but this is discrete")
         try:
@@ -61,10 +61,12 @@ def compensator(
             realised("the compensator", C)
         except ValueError as refusal:
             return Verdict(False, str(refusal))
-        if said := instability(growth(C)):
-            cures = {". The opposite sign would be": -C, ". C.minreal() would be": C.minreal()}
-            cure = next((words for words, G in cures.items() if not instability(growth(G))), "")
-            return Verdict(False, said + cure)
+        if message := instability_message(growth_rate(C)):
+            fixes = {". The opposite sign would be": -C, ". C.minreal() would be": C.minreal()}
+            fix = next(
+                (words for words, G in fixes.items() if not instability_message(growth_rate(G))), ""
+            )
+            return Verdict(False, message + fix)
         verdicts = [limit.judged(C) for limit in limits]
         if then and all(verdicts):
             verdicts.append(then(C))

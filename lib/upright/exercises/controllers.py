@@ -1,4 +1,4 @@
-"""What can be wrong with a controller before its performance is: its shape, or its sign."""
+"""Recognise common mistakes in a controller: the wrong shape, or the wrong sign."""
 
 import re
 import traceback
@@ -15,11 +15,15 @@ from upright.plants.plant import Plant
 from upright.plants.rod import Rod
 from upright.simulation.simulate import simulate
 
-MISFIT = re.compile("matmul|shape|dimension|broadcast|unpack|out of bounds|positional argument")
+SHAPE_ERROR = re.compile(
+    "matmul|shape|dimension|broadcast|unpack|out of bounds|positional argument"
+)
 """What Python and NumPy say when code expects other arguments than it gets."""
 
 
-def of_controller(plant: Plant, outcome: Callable[[Controller], Verdict], tried: str = "") -> Judge:
+def controller_judge(
+    plant: Plant, outcome: Callable[[Controller], Verdict], tried: str = ""
+) -> Judge:
     """A judge that asks for the `outcome` of whatever can be a controller of this plant."""
 
     def judge(answer: Any) -> Verdict:
@@ -31,8 +35,8 @@ def of_controller(plant: Plant, outcome: Callable[[Controller], Verdict], tried:
             controller = as_controller(answer, plant)
             verdict = outcome(controller)
         except Exception as error:
-            if misfit := _misfit(plant, answer, error):
-                return Verdict(False, misfit)
+            if message := _shape_message(plant, answer, error):
+                return Verdict(False, message)
             if not _is_a_refusal(error):  # a fault in the student's own code: show where
                 raise
             verdict = Verdict(False, str(error).rstrip("."))
@@ -40,26 +44,26 @@ def of_controller(plant: Plant, outcome: Callable[[Controller], Verdict], tried:
             return verdict
         if isinstance(controller, Gain) and _passes(outcome, Gain(-controller.K)):
             return Verdict(False, "right but for the sign: u = -Kx")
-        if isinstance(controller, Rule) and _passes(outcome, _reversed(controller)):
+        if isinstance(controller, Rule) and _passes(outcome, _negated(controller)):
             return Verdict(False, "right but for the sign of the force")
-        return Verdict(False, f"{tried and f'{tried}, '}{verdict.detail}")
+        return Verdict(False, f"{tried}, {verdict.detail}" if tried else verdict.detail)
 
     return judge
 
 
-def _reversed(rule: Rule) -> Rule:
+def _negated(rule: Rule) -> Rule:
     return Rule(lambda t, x: np.negative(rule.function(t, x)))
 
 
 def _passes(attempt: Callable[[Any], object], guess: Any) -> bool:
-    """Whether a guess at what was meant would work. It is our guess, so its errors are ours."""
+    """Whether a corrected answer would work. The student did not write it, so errors are hidden."""
     try:
         return bool(attempt(guess))
     except Exception:
         return False
 
 
-def _misfit(plant: Plant, answer: Any, error: Exception) -> str:
+def _shape_message(plant: Plant, answer: Any, error: Exception) -> str:
     """If the error shows that the controller was made for something else, what is wanted."""
     states, inputs = plant.linear_names, plant.input_names
     wanted = f"is given t and ({', '.join(states)}), and must return ({', '.join(inputs)})"
@@ -78,9 +82,9 @@ def _misfit(plant: Plant, answer: Any, error: Exception) -> str:
         )
     if str(error).startswith("sample_time must be given"):
         return "this controller needs samples, but the exercise's loop acts at every instant"
-    if MISFIT.search(str(error)) and not _is_a_refusal(error):
-        said = str(error).split(", with gufunc")[0]
-        return f"a controller {wanted}, but this one stopped with {type(error).__name__}: {said}"
+    if SHAPE_ERROR.search(str(error)) and not _is_a_refusal(error):
+        message = str(error).split(", with gufunc")[0]
+        return f"a controller {wanted}, but this one stopped with {type(error).__name__}: {message}"
     return ""
 
 

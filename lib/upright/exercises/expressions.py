@@ -10,11 +10,11 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from upright.arguments import Array, spelled
-from upright.exercises.verdict import UNANSWERED, Judge, Verdict, instead, is_blank
+from upright.exercises.verdict import UNANSWERED, Judge, Verdict, is_blank, wrong_kind
 
 POSITIVE = {"g", "m", "M", "d", "l", "J", "Mt"}
 SHORTHAND = {"l": "d/2", "J": "m*d**2/3", "Mt": "M + m"}
-SAME = {"varphi": "phi", "φ": "phi", "fx": "f_x", "fy": "f_y"}
+SYNONYMS = {"varphi": "phi", "φ": "phi", "fx": "f_x", "fy": "f_y"}
 
 POINTS = 40
 """Enough that any three symbols are all but sure to take every combination of signs."""
@@ -33,19 +33,19 @@ class Expression:
         if is_blank(answer):
             return UNANSWERED
         if not isinstance(answer, sp.Expr) or answer.is_Matrix:
-            return instead("one SymPy expression is wanted", answer)
-        wanted = _plain(self.formula, {})
+            return wrong_kind("one SymPy expression is wanted", answer)
+        wanted = _normalize(self.formula, {})
         names = set(map(str, wanted.free_symbols))
         shorthand = {name: text for name, text in SHORTHAND.items() if name not in names}
-        given = _plain(answer, shorthand)
+        given = _normalize(answer, shorthand)
 
         def equal(other: Any, positives: set[str] = positives) -> bool:
-            return _close(*_values(given, other, positives))
+            return _close(*_sample_values(given, other, positives))
 
         if equal(wanted):
             return Verdict(True)
         for slip, hint in self.slips.items():
-            if equal(_plain(slip, shorthand)):
+            if equal(_normalize(slip, shorthand)):
                 return Verdict(False, hint)
         signed = sorted(names - positives)
         for some in [[name] for name in signed] + [signed]:
@@ -77,23 +77,23 @@ def expression(
     >>> check(sp.sqrt(k * x**2 / m))
     Not yet: it holds only when x is positive.
     """
-    positives = POSITIVE | {_name(name) for name in positive.replace(",", " ").split()}
+    positives = POSITIVE | {_canonical_name(name) for name in positive.replace(",", " ").split()}
     return Expression(formula, dict(slips or {}), positives)
 
 
 def _difference(given: Any, wanted: Any, positives: set[str]) -> str:
     """How two expressions that are not equal differ."""
-    ours, theirs = _values(given, wanted, positives)
+    given_values, wanted_values = _sample_values(given, wanted, positives)
     with np.errstate(all="ignore"):
-        factor = np.sum(ours * theirs).real / np.sum(theirs**2)
-    if _close(ours, -theirs):
+        factor = np.sum(given_values * wanted_values).real / np.sum(wanted_values**2)
+    if _close(given_values, -wanted_values):
         return "right but for the sign"
-    if factor and _close(ours, factor * theirs):
+    if factor and _close(given_values, factor * wanted_values):
         if abs(factor - 1) < 1e-3:
             return "it is close, but the exact expression is wanted"
         return f"it is {factor:.4g} times what it should be"
     massless = {sp.Symbol("M"): 0}
-    if _close(*_values(given.subs(massless), wanted.subs(massless), positives)):
+    if _close(*_sample_values(given.subs(massless), wanted.subs(massless), positives)):
         return "it holds only when M = 0"
     for names, trouble in [
         (given.free_symbols - wanted.free_symbols, "it should not depend on"),
@@ -101,25 +101,25 @@ def _difference(given: Any, wanted: Any, positives: set[str]) -> str:
     ]:
         if names:
             return f"{trouble} {', '.join(sorted(map(str, names)))}"
-    if np.isclose(ours, theirs, rtol=1e-6, atol=0).any():
+    if np.isclose(given_values, wanted_values, rtol=1e-6, atol=0).any():
         return "it holds for some values of its symbols, but not for all"
     return "it has the right symbols, but not the right value"
 
 
-def _name(name: str) -> str:
-    return SAME.get(name, spelled(name))
+def _canonical_name(name: str) -> str:
+    return SYNONYMS.get(name, spelled(name))
 
 
-def _plain(expression: Any, shorthand: Mapping[str, str]) -> Any:
-    """The same expression in plain symbols. Text is never a student's, since parsing runs it."""
+def _normalize(expression: Any, shorthand: Mapping[str, str]) -> Any:
+    """The expression in plain symbols. Parsing runs text, so a student's must never come here."""
     if isinstance(expression, str):
         # SymPy has its own uses for N, I, gamma and others.
         words = set(re.findall(r"\b[^\W\d]\w*\b(?!\s*\()", expression)) - {"pi"}
         expression = sp.parse_expr(expression.replace("^", "**"), {w: sp.Symbol(w) for w in words})
 
     def symbol(name: str, order: int = 0) -> Any:
-        name = _name(name) + (f"_{'d' * order}ot" if order else "")
-        return _plain(shorthand[name], {}) if name in shorthand else sp.Symbol(name)
+        name = _canonical_name(name) + (f"_{'d' * order}ot" if order else "")
+        return _normalize(shorthand[name], {}) if name in shorthand else sp.Symbol(name)
 
     expression = sp.sympify(expression, strict=True).doit()
     rates = (
@@ -131,8 +131,11 @@ def _plain(expression: Any, shorthand: Mapping[str, str]) -> Any:
     )
 
 
-def _values(given: Any, wanted: Any, positives: set[str]) -> tuple[Any, Array]:
-    """Both, at those of the points where the second is real. Sizes reach past a right angle."""
+def _sample_values(given: Any, wanted: Any, positives: set[str]) -> tuple[Any, Array]:
+    """The values of both at random points, kept where the second is real.
+
+    The magnitudes are from 0.1 to 6, so that an angle is also tried beyond a right angle.
+    """
     symbols = sorted(given.free_symbols | wanted.free_symbols, key=str)
     draws, shape = np.random.default_rng(0), (POINTS, len(symbols))
     signs = np.where([str(each) in positives for each in symbols], 1, draws.choice([-1, 1], shape))
@@ -146,11 +149,15 @@ def _values(given: Any, wanted: Any, positives: set[str]) -> tuple[Any, Array]:
         except (TypeError, ValueError, OverflowError):
             return np.nan
 
-    ours, theirs = (np.array([value(each, point) for point in points]) for each in (given, wanted))
-    real = np.isfinite(theirs) & (abs(theirs.imag) <= 1e-12 * abs(theirs))
-    return ours[real], theirs[real].real
+    given_values, wanted_values = (
+        np.array([value(each, point) for point in points]) for each in (given, wanted)
+    )
+    real = np.isfinite(wanted_values) & (abs(wanted_values.imag) <= 1e-12 * abs(wanted_values))
+    return given_values[real], wanted_values[real].real
 
 
-def _close(ours: Any, theirs: Array) -> bool:
-    floor = 1e-12 * min(1.0, np.abs(theirs).max(initial=0) or 1.0)
-    return bool(len(ours)) and np.allclose(ours, theirs, rtol=1e-6, atol=floor)
+def _close(given_values: Any, wanted_values: Array) -> bool:
+    floor = 1e-12 * min(1.0, np.abs(wanted_values).max(initial=0) or 1.0)
+    return bool(len(given_values)) and np.allclose(
+        given_values, wanted_values, rtol=1e-6, atol=floor
+    )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from upright import arguments
-from upright.exercises.verdict import UNANSWERED, Judge, Verdict, instead, is_blank
+from upright.exercises.verdict import UNANSWERED, Judge, Verdict, is_blank, wrong_kind
 
 OTHER_UNITS = {
     "radians": {"degrees": 180 / math.pi},
@@ -38,7 +38,7 @@ class Number:
         return float(self.expected() if callable(self.expected) else self.expected)
 
     def hints(self, value: float) -> list[tuple[float, str]]:
-        """Each wrong answer that is recognised when this is the right one, and what it is told."""
+        """Each wrong answer that is recognised, with its hint, given the right `value`."""
         hints = [(float(slip), hint) for slip, hint in self.slips.items()]
         hints.append((-value, "right but for the sign"))
         for other, factor in OTHER_UNITS.get(self.unit, {}).items():
@@ -53,7 +53,8 @@ class Number:
         try:  # a real root comes from NumPy as a complex number
             given = arguments.vector("answer", np.real_if_close(answer), ["value"]).item()
         except ValueError:
-            return instead(f"one number is wanted{self.unit and f', in {self.unit}'}", answer)
+            unit = f", in {self.unit}" if self.unit else ""
+            return wrong_kind(f"one number is wanted{unit}", answer)
 
         def near(value: float, within: float = self.within) -> bool:
             return math.isclose(given, value, rel_tol=within, abs_tol=1e-12)
@@ -61,7 +62,8 @@ class Number:
         value = self.value()
         if near(value):
             return Verdict(True)
-        size = f"{self.what and f'{self.what} of '}{given:.4g} {self.unit}".strip()
+        quantity = f"{self.what} of " if self.what else ""
+        size = f"{quantity}{given:.4g} {self.unit}".strip()
         size += f" is too {'high' if given > value else 'low'}"
         if near(value, 5 * self.within):
             size += f", and must be right to {100 * self.within:g}%"

@@ -81,7 +81,7 @@ CHECKS: dict[str, Judge] = {
     "8.4": trial(
         ROD,
         home(0.05, after=2.5, at=1),
-        Limit("retreat", lambda run: -run["x"].min(), 0.1, " m"),
+        Limit("retreat", lambda run: -run["x"].min(), 0.1, "m"),
         peak_force(4),
         target={"x": 1.0},
         tried="sent from rest to x = 1 m",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from upright.exercises.choices import choice
-from upright.exercises.controllers import of_controller
+from upright.exercises.controllers import controller_judge
 from upright.exercises.expressions import expression
 from upright.exercises.numbers import number
 from upright.exercises.trials import Limit, home, trial
@@ -96,7 +96,7 @@ CHECKS: dict[str, Judge] = {
         slips={50**2 / (2 * ROCKET.thrust / 1100): "gravity still pulls while the engine burns"},
         what="a height",
     ),
-    "22.4": of_controller(ROCKET, _lands),
+    "22.4": controller_judge(ROCKET, _lands),
     "23.1": number(sqrt(2), slips={2: "the larger robot also falls more slowly"}, what="a factor"),
     "23.2": expression("I*Phi/(m*l)", positive="I Phi"),
     "23.3": number(

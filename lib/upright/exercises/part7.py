@@ -7,10 +7,10 @@ import control
 import numpy as np
 
 from upright.exercises.choices import choice
-from upright.exercises.compensators import compensator, instability
+from upright.exercises.compensators import compensator, instability_message
 from upright.exercises.numbers import number
 from upright.exercises.trials import Limit, home, peak_force, peak_tilt, trial
-from upright.exercises.verdict import Judge, Verdict, instead, parts
+from upright.exercises.verdict import Judge, Verdict, parts, wrong_kind
 from upright.feedback.compensator import Compensator
 from upright.plants.planes import one_plane
 from upright.plants.rod import Rod
@@ -99,10 +99,10 @@ def _cascade(answer: object) -> Verdict:
         and answer.system.isctime()
         and answer.system.noutputs == 1
     ):
-        return instead("a continuous up.Compensator that measures x and alpha is wanted", answer)
+        return wrong_kind("a continuous up.Compensator that measures x and alpha is wanted", answer)
     loop = control.feedback(answer.system * one_plane(ROD.linearize()))
-    if said := instability(loop.poles().real.max()):
-        return Verdict(False, said)
+    if message := instability_message(loop.poles().real.max()):
+        return Verdict(False, message)
     limits = home(0.02, after=5), peak_tilt(6), peak_force(2)
     start = ROD.state(base=(0.3, 0))
     return trial(ROD, *limits, start=start, tried="starting upright 0.3 m from home")(answer)

@@ -9,7 +9,7 @@ import control
 import numpy as np
 
 from upright import arguments
-from upright.exercises.controllers import of_controller
+from upright.exercises.controllers import controller_judge
 from upright.exercises.verdict import Judge, Verdict, combined
 from upright.feedback.controller import Controller
 from upright.plants.linear import as_plant
@@ -32,10 +32,10 @@ class Limit:
 
     def __str__(self) -> str:
         ends = [("at least", self.least), ("at most", self.most)]
-        said = [f"{words} {self._shown(end, 6)}" for words, end in ends if math.isfinite(end)]
-        return f"{self.name} {' and '.join(said)}"
+        message = [f"{words} {self._format(end, 6)}" for words, end in ends if math.isfinite(end)]
+        return f"{self.name} {' and '.join(message)}"
 
-    def _shown(self, value: float, digits: int = 3) -> str:
+    def _format(self, value: float, digits: int = 3) -> str:
         unit = self.unit.strip()
         return f"{value:.{digits}g}{'' if unit in ('', '°', '%') else ' '}{unit}"
 
@@ -43,10 +43,11 @@ class Limit:
         """Whether a run, or whatever else it measures, keeps within it."""
         value = float(self.measure(subject))
         if self.least <= value <= self.most:
-            return Verdict(True, f"{self.name} {self._shown(round(value, 3))}")
-        shown = self._shown(value, 7 if self.least <= float(f"{value:.3g}") <= self.most else 3)
+            return Verdict(True, f"{self.name} {self._format(round(value, 3))}")
+        rounds_to_within = self.least <= float(f"{value:.3g}") <= self.most
+        shown = self._format(value, 7 if rounds_to_within else 3)
         words, end = ("least", self.least) if value < self.least else ("limit", self.most)
-        return Verdict(False, f"{self.name} is {shown}, {words} {self._shown(end, 6)}")
+        return Verdict(False, f"{self.name} is {shown}, {words} {self._format(end, 6)}")
 
 
 def peak_force(most: float, unit: str = "N") -> Limit:
@@ -105,17 +106,17 @@ def trial(
             return Verdict(False, f"fell at {run.fell_at:.2g} s, but must stay up")
         if run.ended:
             return Verdict(False, f"the run is ended by {run.ended} at {run.time[-1]:.2g} s")
-        if settles and (stray := _stray(run, controller, conditions.get("target"))):
-            return Verdict(False, stray)
+        if settles and (message := _unsettled_message(run, controller, conditions.get("target"))):
+            return Verdict(False, message)
         if not (settles or limits or model.uprightness(run.state[-1]) > 0):
             return Verdict(False, "it ends below horizontal, but must be up")
         return combined([limit.judged(run) for limit in limits])
 
-    return of_controller(model, outcome, tried)
+    return controller_judge(model, outcome, tried)
 
 
-def _stray(run: Run, controller: Controller, target: Any) -> str:
-    """What to say of the first state or measured signal that does not come back, if any."""
+def _unsettled_message(run: Run, controller: Controller, target: Any) -> str:
+    """The message for the first state or measured signal that does not settle, or else ""."""
     sensor, half = Sensor(run.plant, run.state[0], controller, None, target), run.time[-1] / 2
     aimed, sensor.picks = sensor.picks, []
     errors = np.array(list(map(sensor.error, run.time, map(sensor.read, run.state)))).T
@@ -123,7 +124,9 @@ def _stray(run: Run, controller: Controller, target: Any) -> str:
         # Where only an output has a target, the other states go wherever that takes them.
         free = target is not None and aimed and i not in aimed
         error = abs(error - error[-1] if free else error)
-        if not (late := error[run.time >= half].max()) <= error.max() / (4 if free else 2) + 1e-9:
+        late = error[run.time >= half].max()
+        allowed = error.max() / (4 if free else 2) + 1e-9
+        if not late <= allowed:
             place = "where it ends" if free else "zero" if target is None else "its target"
             return f"{name} must settle, but after {half:g} s it is up to {late:.3g} from {place}"
     return ""

@@ -36,7 +36,7 @@ def is_blank(answer: Any) -> bool:
     return answer is None or answer is Ellipsis
 
 
-def instead(wanted: str, answer: Any) -> Verdict:
+def wrong_kind(wanted: str, answer: Any) -> Verdict:
     """The verdict on an answer of the wrong kind."""
     shape = getattr(answer, "shape", ())
     given = f"has shape {shape}" if shape else f"is {' '.join(reprlib.repr(answer).split())}"
@@ -44,7 +44,7 @@ def instead(wanted: str, answer: Any) -> Verdict:
 
 
 def combined(verdicts: Sequence[Verdict]) -> Verdict:
-    """Right if they all are. It repeats what the wrong ones say, or else what they all say."""
+    """Right if they all are. Its detail joins those of the wrong ones, or of all if none is."""
     broken = [verdict for verdict in verdicts if not verdict]
     return Verdict(not broken, "; ".join(v.detail for v in broken or verdicts if v.detail))
 
@@ -63,7 +63,7 @@ class Parts:
         listed = np.iterable(row) and not (isinstance(row, str | set | dict) or callable(row))
         given = list(row) if listed else []
         if len(given) != len(names):
-            return instead(f"the answer has {len(names)} parts: ({', '.join(names)})", answer)
+            return wrong_kind(f"the answer has {len(names)} parts: ({', '.join(names)})", answer)
         for (name, judge), part in zip(self.judges.items(), given, strict=True):
             if not (verdict := judge(part)):
                 return Verdict(False, f"for the {name}, {verdict.detail}")

@@ -12,7 +12,7 @@ from upright import arguments
 
 
 def _latex(expression: Any) -> str:
-    """With sin θ for sin(θ), and with mgd for dgm, whose d would pass for a differential."""
+    """LaTeX with sin θ for sin(θ), and mgd for dgm, whose d would look like a differential."""
     after_m = {"g": sp.Symbol("mg"), "d": sp.Symbol("mh")}
     renamed = {s: after_m[s.name] for s in expression.atoms(sp.Symbol) if s.name in after_m}
     latex = vlatex(expression.xreplace(renamed), symbol_names={s: n for n, s in after_m.items()})
@@ -29,12 +29,12 @@ class Equations:
 
     def _repr_latex_(self) -> str:
         rows = r" \\[6pt] ".join(
-            f"{left if isinstance(left, str) else _latex(left)} &= {self._broken(right)}"
+            f"{left if isinstance(left, str) else _latex(left)} &= {self._break_lines(right)}"
             for left, right in self.pairs
         )
         return rf"$\displaystyle \begin{{aligned}} {rows} \end{{aligned}}$"
 
-    def _broken(self, side: Any) -> str:
+    def _break_lines(self, side: Any) -> str:
         terms = [_latex(term) for term in (side.as_ordered_terms() if side.is_Add else [side])]
         signed = terms[:1] + [term if term.startswith("-") else f"+ {term}" for term in terms[1:]]
         lines = (signed[i : i + self.terms] for i in range(0, len(signed), self.terms))

@@ -12,19 +12,8 @@ import numpy as np
 
 from upright.arguments import Array
 from upright.figures.plot import Axis, Line, Panel, Style
-from upright.pictures.picture import Body, Picture, Scene, Shape, Trace
+from upright.pictures.picture import Picture, Scene, Trace
 from upright.simulation.run import Run
-
-__all__ = [
-    "MAX_FRAMES",
-    "TIME",
-    "Animation",
-    "Body",
-    "Scene",
-    "Shape",
-    "animation_of",
-    "without_idle_traces",
-]
 
 MAX_FRAMES = 6001
 """A longer run is thinned to this many instants, to keep the page light."""
@@ -38,7 +27,7 @@ class Animation:
     panels: Sequence[Panel]
     columns: dict[str, Array]
     poster: float
-    """The most telling moment, for the still picture, s."""
+    """The time that the still picture shows, s."""
 
 
 def animation_of(runs: Sequence[Run], labels: Sequence[str]) -> Animation:
@@ -47,7 +36,9 @@ def animation_of(runs: Sequence[Run], labels: Sequence[str]) -> Animation:
     traces: dict[str, list[Line]] = {}
     scenes: list[Scene] = []
     pictures = [run.plant.picture_of(run) or _traces_alone(run) for run in runs]
-    closer = all(p.closer for p in pictures) and any(p.wants_closer for p in pictures)
+    planar_traces = all(p.planar_traces for p in pictures) and any(
+        p.prefers_planar for p in pictures
+    )
     styles: list[Style] = []
     for i, (run, label, picture) in enumerate(zip(runs, labels, pictures, strict=True)):
         style: Style = "dashed" if run.plant.approximate else "solid"
@@ -56,8 +47,8 @@ def animation_of(runs: Sequence[Run], labels: Sequence[str]) -> Animation:
         own = {"time": run.time, **picture.columns}
         columns |= {f"{i}.{name}": np.asarray(values)[keep] for name, values in own.items()}
         if picture.scene:
-            scenes.append(_numbered(i, picture.scene, label))
-        panels = (picture.closer if closer else None) or picture.traces
+            scenes.append(_prefix_columns(i, picture.scene, label))
+        panels = (picture.planar_traces if planar_traces else None) or picture.traces
         # Two runs are told apart in the key of their first angle, or else of their first trace.
         firsts = [marks[0] for marks in panels.values()]
         keyed = min(firsts, key=lambda trace: trace.color != "angle", default=None)
@@ -72,15 +63,12 @@ def animation_of(runs: Sequence[Run], labels: Sequence[str]) -> Animation:
 
     time = Axis(TIME, (0.0, max(run.time[-1] for run in runs)))
     lean = 0 * runs[0].time if pictures[0].lean is None else np.abs(pictures[0].lean)
-    return Animation(
-        _at_one_scale(scenes),
-        [Panel(time, Axis(quantity), marks) for quantity, marks in traces.items()],
-        columns,
-        float(runs[0].time[np.argmax(np.minimum(lean, np.radians(45)))]),
-    )
+    poster = float(runs[0].time[np.argmax(np.minimum(lean, np.radians(45)))])
+    plots = [Panel(time, Axis(quantity), marks) for quantity, marks in traces.items()]
+    return Animation(_at_one_scale(scenes), plots, columns, poster)
 
 
-def _numbered(i: int, scene: Scene, title: str) -> Scene:
+def _prefix_columns(i: int, scene: Scene, title: str) -> Scene:
     """The scene, with its columns named as those of run i."""
 
     def own(value: Any) -> Any:
@@ -96,9 +84,11 @@ def _numbered(i: int, scene: Scene, title: str) -> Scene:
 
 
 def _at_one_scale(scenes: Sequence[Scene]) -> list[Scene]:
+    """The scenes with one window that holds them all, so that they can be compared."""
     windows = [scene.window for scene in scenes if scene.window]
     left, right, bottom, top = zip(*windows or [(0.0, 0.0, 0.0, 0.0)], strict=True)
-    widest, hangs = (min(left), max(right), min(bottom), max(top)), any(s.hangs for s in scenes)
+    widest = min(left), max(right), min(bottom), max(top)
+    hangs = any(scene.hangs for scene in scenes)
     return [replace(scene, hangs=hangs, window=scene.window and widest) for scene in scenes]
 
 

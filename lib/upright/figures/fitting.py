@@ -1,4 +1,4 @@
-"""Axes that hold their curves, worked out once for the canvas and the still.
+"""Autoscaling of axes, which is done once here for both the canvas and the still.
 
 An axis's limits are the least that it shows. Unless it is `fixed`, it widens to hold the marks. It
 does not widen for a curve that would flatten the others, and that curve is flagged where it leaves.
@@ -15,9 +15,10 @@ from upright.arguments import Array
 from upright.figures.animation import Animation
 from upright.figures.plot import Axis, Line, Mark, Panel, Plot, Span, Text
 
-SPIKE, GROWING, ALONE = 4, 2, 20
-"""How many times wider an axis may grow: for the most extreme 1% of a curve, for a curve that
-keeps growing, and for that when there is no other curve to flatten."""
+# The factors by which an axis may widen, to hold:
+SPIKE = 4  # the most extreme 1% of a curve
+GROWING = 2  # a curve that keeps growing
+ALONE = 20  # a curve that keeps growing, if there is no other curve to flatten
 
 Shown = TypeVar("Shown", Plot, Animation)
 
@@ -25,12 +26,12 @@ Shown = TypeVar("Shown", Plot, Animation)
 def fitted(shown: Shown) -> Shown:
     """The plot or animation with the limits that it is drawn in, and with its flags."""
     if isinstance(shown, Plot):
-        return Plot(*(_stack(panels, {}) for panels in shown.columns), note=shown.note)
-    return replace(shown, panels=_stack(shown.panels, shown.columns))
+        return Plot(*(_fit_panels(panels, {}) for panels in shown.columns), note=shown.note)
+    return replace(shown, panels=_fit_panels(shown.panels, shown.columns))
 
 
-def _stack(panels: Sequence[Panel], columns: Mapping[str, Array]) -> list[Panel]:
-    """Panels that share their x axis go on sharing it."""
+def _fit_panels(panels: Sequence[Panel], columns: Mapping[str, Array]) -> list[Panel]:
+    """Fit a column of panels. Those that share an x axis get the same limits for it."""
     curves = [
         [_Curve(mark, panel, columns) for mark in panel.marks if not isinstance(mark, Span | Text)]
         for panel in panels
@@ -38,7 +39,7 @@ def _stack(panels: Sequence[Panel], columns: Mapping[str, Array]) -> list[Panel]
     result = []
     for panel, own in zip(panels, curves, strict=True):
         sharing = [c for i, other in enumerate(panels) if other.x == panel.x for c in curves[i]]
-        x, y = _widened(panel.x, sharing, 0), _widened(panel.y, own, 1)
+        x, y = _widen(panel.x, sharing, 0), _widen(panel.y, own, 1)
         result.append(Panel(x, y, [*panel.marks, *_flags(own, (x, y))], panel.equal))
     return result
 
@@ -61,25 +62,28 @@ class _Curve:
         steps = np.diff(self.along[0])
         path = bool((steps < 0).any() and (steps > 0).any())
         runs = path, path or panel.x.label.startswith("time")
-        self.leading = isinstance(mark, Line) and mark.color != "guide"
+        self.is_main_line = isinstance(mark, Line) and mark.color != "guide"
         self.growth = [
-            _growth(values, axis) if run and self.leading else 0.0
+            _growth(values, axis) if run and self.is_main_line else 0.0
             for run, values, axis in zip(runs, self.along, axes, strict=True)
         ]
         self.diverges = max(self.growth) > 2.1  # faster than a ramp
 
-    def core(self, i: int) -> Array:
+    def required_values(self, i: int) -> Array:
         """The values that axis i must hold."""
         values = self.along[i]
         if not isinstance(self.mark, Line) or self.mark.color == "disturbance":
-            return values  # a kick is brief, but it is what the rest is a response to
+            return values  # a kick is brief, but must not be cut off as a spike
         if self.growth[i]:
             return values[:1]
         return np.append(values[0], np.quantile(values, [0.01, 0.99], method="nearest"))
 
 
 def _growth(values: Array, axis: Axis) -> float:
-    """Its factor over its second half, if it leaves the limits and is still growing, or else 0."""
+    """The factor by which a curve grows in its second half.
+
+    It is zero unless the curve leaves the axis's limits and is still growing when it ends.
+    """
     if len(values) < 8 or axis.limits is None or _within(values, axis).all():
         return 0.0
     reach = np.maximum.accumulate(np.abs(values - values[0]))
@@ -89,14 +93,14 @@ def _growth(values: Array, axis: Axis) -> float:
     return reach[-1] / half if half and (steadily or suddenly) else 0.0
 
 
-def _widened(axis: Axis, curves: Sequence[_Curve], i: int) -> Axis:
+def _widen(axis: Axis, curves: Sequence[_Curve], i: int) -> Axis:
     curves = [curve for curve in curves if len(curve.along[i])]
     if axis.fixed or not curves:
         return axis
     given = _scaled(np.array(axis.limits or ()), axis)
-    held = np.concatenate([given, *(curve.core(i) for curve in curves)])
+    held = np.concatenate([given, *(curve.required_values(i) for curve in curves)])
     span = np.ptp(held)
-    room = ALONE if all(curve.growth[i] for curve in curves if curve.leading) else GROWING
+    room = ALONE if all(curve.growth[i] for curve in curves if curve.is_main_line) else GROWING
     whole = [
         curve.along[i]
         for curve in curves
@@ -118,7 +122,7 @@ def _widened(axis: Axis, curves: Sequence[_Curve], i: int) -> Axis:
 
 
 def _flags(curves: Sequence[_Curve], axes: tuple[Axis, Axis]) -> list[Text]:
-    """Words for each line that diverges or has a spike, where it leaves the axes or ends."""
+    """A label for each line that diverges or has a spike, where it leaves the axes or ends."""
     flags: list[Text] = []
     for curve in (c for c in curves if isinstance(c.mark, Line)):
         outside = ~np.array([_within(curve.along[i], axes[i]) for i in (0, 1)])
@@ -157,7 +161,7 @@ def _scaled(values: Array, axis: Axis) -> Array:
 
 
 def _within(values: Array, axis: Axis) -> NDArray[np.bool_]:
-    """Whether each is inside the limits, or outside by less than can be seen."""
+    """Whether each value is inside the limits, to 0.1% of their range."""
     if axis.limits is None:
         return np.isfinite(values)
     low, high = _scaled(np.array(axis.limits), axis)

@@ -146,7 +146,7 @@ class RodLab(SliderFigure):
         return still(animation_of([self.run()], [""]))
 
     def content(self) -> dict[str, Any]:
-        # The browser computes the columns. A moment's run of each model lays out the animation.
+        # The browser computes the columns. A very short run of each model gives the layout.
         runs = [simulate(plant, None, duration=0.01) for plant in (Rod(), Rod().linearize())]
         layout = animation_of(runs, ["", "linear"])
         full, linear = layout.scenes

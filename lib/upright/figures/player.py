@@ -54,5 +54,5 @@ def animate(run: Run, other: Run | None = None, *, labels: Sequence[str] | None 
     if isinstance(labels, str) or len(labels) != len(runs):
         raise arguments.refusal("labels", labels, f"a list of {len(runs)}, one for each run")
     labels = [str(label) for label in labels]
-    said = (f"{label or 'Simulated run'}: {r}." for label, r in zip(labels, runs, strict=True))
-    return Player(without_idle_traces(animation_of(runs, labels)), "\n".join(said))
+    sentences = (f"{label or 'Simulated run'}: {r}." for label, r in zip(labels, runs, strict=True))
+    return Player(without_idle_traces(animation_of(runs, labels)), "\n".join(sentences))

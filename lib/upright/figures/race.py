@@ -55,10 +55,8 @@ def race(leans: Mapping[str, ArrayLike], duration: float) -> Race:
             k, level = down[0], np.copysign(90, lean[down[0]])
             end = time[k - 1] + time[1] * (level - lean[k - 1]) / (lean[k] - lean[k - 1])
             time, lean = np.append(time[:k], end), np.append(lean[:k], level)
-            fate, poster = (
-                f"falls {'right' if level > 0 else 'left'} at {end:.2f} s",
-                min(poster, end),
-            )
+            fate = f"falls {'right' if level > 0 else 'left'} at {end:.2f} s"
+            poster = min(poster, end)
         columns |= {f"{i}.time": time, f"{i}.theta": lean}
         shaft, hinge = pillar_bodies(1.0, f"{i}.time", f"{i}.theta", SPACING * i, str(name))
         bodies += [replace(shaft, color=INKS[i]), replace(hinge, color=INKS[i])]

@@ -1,5 +1,6 @@
 """A recorded stick to watch, alone or beside the one that a recovery re-simulates."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,7 +14,7 @@ from upright.pictures.picture import Scene, Shape
 from upright.plants.stick import Stick
 from upright.recordings.recording import Recording
 from upright.recovery import prepare
-from upright.recovery.recover import Recovery
+from upright.recovery.motion import Recovery
 
 ABOUT = "An animation of a stick on a fingertip, with traces against time."
 
@@ -28,8 +29,10 @@ def watch(
     track, kept = prepare.select(recording, stick, markers)
     if found is not None and not np.array_equal(getattr(found, "time", ()), recording.time):
         raise arguments.refusal("found", found, "what recover returned for this recording")
-    axes = prepare.rotation(prepare.upward(track, None if found is None else found.vertical))
-    contact, direction = track.line(track.filled)
+    axes = prepare.upright_axes(
+        prepare.find_vertical(track, None if found is None else found.vertical)
+    )
+    contact, direction = track.fit_line(track.filled)
     origin, time = contact.mean(axis=0), track.time
     vectors = {"0.": contact - origin, "0.n": direction}
     if found is not None:
@@ -65,6 +68,6 @@ def watch(
     )
     if found is not None:
         summary += f" The two sticks differ by an RMS of {1000 * found.rms:.1f} mm."
-    stride = -(-len(time) // MAX_FRAMES)
+    stride = math.ceil(len(time) / MAX_FRAMES)
     thinned = {name: values[::stride] for name, values in columns.items()}
     return Player(Animation(scenes, panels, thinned, float(time[largest])), summary, ABOUT)

@@ -32,7 +32,7 @@ class Table:
 
 
 def _typeset(cell: str) -> str:
-    """In the book's notation: x' gets a dot, fx a subscript, and a zero steps back."""
+    """In the book's notation: x' gets a dot, fx a subscript, and a zero is grey."""
     if cell == "0":
         return r"{\color{gray} 0}"
     name = cell.rstrip("'")

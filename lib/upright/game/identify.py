@@ -24,18 +24,19 @@ LAGS = 37
 """Delays from 0 to 0.6 s are tried."""
 
 HISTORY, SPACING = 2 * RATE, 6
-"""The instruments are means of the wind over so many ticks, reaching so many ticks back."""
+"""The instruments are means of the wind over SPACING ticks each, for the last HISTORY ticks."""
 
-LOST = 0.3
-"""What follows the last moment within this lean, rad, is the fall, and is left out."""
+FALL_LEAN = 0.3
+"""The fall, which is left out, starts when the lean passes this for the last time, rad."""
 
-LEAST, MOST = 10.0, 3600.0
-"""The seconds of usable play that are needed, and that are accepted."""
+MIN_SECONDS, MAX_SECONDS = 10.0, 3600.0
+"""The least and the most usable play that is accepted, s."""
 
-VAGUE = 0.25
-"""The delay is in doubt if others this far apart, s, have a misfit within 5% of its own."""
+MAX_DELAY_SPREAD = 0.25
+"""The delay is in doubt if those that fit within 5% of the best span more than this, s."""
 
 BLOCKS = 10
+"""The standard errors come from a jackknife over this many blocks of the play."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,51 +85,52 @@ def estimate(
     played = list(rounds) if isinstance(rounds, Iterable) else [rounds]
     if not played or not all(isinstance(each, Round) for each in played):
         raise arguments.refusal("rounds", rounds, "a Round, or a list of at least one")
-    used = [(each, ticks) for each in played if (ticks := _usable(each)).size]
+    used = [(each, ticks) for each in played if (ticks := _usable_ticks(each)).size]
     seconds = sum(len(ticks) for _, ticks in used) / RATE
-    if not LEAST <= seconds <= MOST:
+    if not MIN_SECONDS <= seconds <= MAX_SECONDS:
         raise ValueError(
-            f"rounds must hold between {LEAST:g} and {MOST:g} s of play, not counting the first "
-            f"{HISTORY / RATE:g} s of each or its fall, but hold {seconds:.1f} s. "
+            f"rounds must hold between {MIN_SECONDS:g} and {MAX_SECONDS:g} s of play, not counting "
+            f"the first {HISTORY / RATE:g} s of each or its fall, but hold {seconds:.1f} s. "
             "Several short rounds may be given in a list"
         )
     torque = np.concatenate([each.torque[ticks] for each, ticks in used])
     limit = np.concatenate([np.full(len(ticks), each.torque_limit) for each, ticks in used])
-    winds = np.vstack([_winds(each, ticks) for each, ticks in used])
+    winds = np.vstack([_instruments(each, ticks) for each, ticks in used])
     if not np.ptp(torque):
         raise ValueError("the torque never changes in these rounds, so there is nothing to fit")
     if instrument and np.linalg.matrix_rank(winds) < winds.shape[1]:
         raise ValueError("instrument=True needs a wind that varies, and these rounds have none")
 
-    def seen(lag: int) -> Array:
+    def regressors(lag: int) -> Array:
+        """−θ and −θ', `lag` ticks earlier."""
         return -np.vstack([each.state[ticks - lag] for each, ticks in used])
 
     def scan(basis: Array | None) -> Array:
         """For each lag, and for all the play or all but a block: kp, kd, the lag and the misfit."""
-        fits = np.array([_fit(seen(lag), torque, limit, basis) for lag in lags])
+        fits = np.array([_fit(regressors(lag), torque, limit, basis) for lag in lags])
         return np.insert(fits, 2, np.array(lags)[:, None], axis=2)
 
-    plain = scan(None)
-    fits = scan(winds) if instrument else plain
+    ordinary = scan(None)
+    fits = scan(winds) if instrument else ordinary
     whole, *parts = (_best(fits[:, i]) for i in range(BLOCKS + 1))
     spread = np.sqrt(BLOCKS - 1) * np.std(parts, axis=0)
     kp, kd, lag = whole.tolist()
 
-    # In one steady swing, acting late looks just like looking less far ahead. Then many delays
-    # fit alike, or the best is an impossible one, and leaving out a block does not show it.
-    rivals, misfit = plain[:, 0, :3], plain[:, 0, 3]
+    # In one steady swing, a longer delay has the same effect as a smaller kd. Then many delays
+    # fit equally well, or the best is at the end of the range, and the jackknife does not show it.
+    candidates, misfit = ordinary[:, 0, :3], ordinary[:, 0, 3]
     ends = [LAGS - 1] if any(each.autopilot for each in played) else [0, LAGS - 1]
     if lag not in ends and misfit.argmin() not in ends:
-        least = misfit.min()  # of a perfect fit, it may round to below zero
-        rivals = rivals[misfit <= least + 0.05 * abs(least)]
-    if vague := bool(np.ptp(rivals[:, 2]) > VAGUE * RATE):
-        spread = np.maximum(spread, np.sqrt(np.mean((rivals - whole) ** 2, axis=0)))
+        least = misfit.min()  # for a perfect fit, round-off may make it negative
+        candidates = candidates[misfit <= least + 0.05 * abs(least)]
+    if ambiguous := bool(np.ptp(candidates[:, 2]) > MAX_DELAY_SPREAD * RATE):
+        spread = np.maximum(spread, np.sqrt(np.mean((candidates - whole) ** 2, axis=0)))
 
-    miss = torque - np.clip(seen(round(lag)) @ [kp, kd], -limit, limit)
-    explained = float(1 - miss @ miss / (torque @ torque))
+    residuals = torque - np.clip(regressors(round(lag)) @ [kp, kd], -limit, limit)
+    explained = float(1 - residuals @ residuals / (torque @ torque))
     doubts = {
         "This play does not fix the delay, and so does not fix kd. Play longer rounds, or assume "
-        "a delay, as with delay=0.3.": vague,
+        "a delay, as with delay=0.3.": ambiguous,
         "The fit explains too little to call this player a PD controller.": explained < 0.4,
         "Without wind, the fit may describe the pillar and not the player.": not winds.any(),
     }
@@ -137,20 +139,20 @@ def estimate(
     return Estimate(kp, kd, lag / RATE, kp_sd, kd_sd, lag_sd / RATE, explained, seconds, warnings)
 
 
-def _usable(played: Round) -> np.ndarray:
+def _usable_ticks(played: Round) -> np.ndarray:
     end = len(played.torque)
     if played.fell:
-        end = np.flatnonzero(np.abs(played.state[:, 0]) < LOST).max(initial=0)
+        end = np.flatnonzero(np.abs(played.state[:, 0]) < FALL_LEAN).max(initial=0)
     return np.arange(HISTORY, end)
 
 
-def _winds(played: Round, ticks: np.ndarray) -> Array:
+def _instruments(played: Round, ticks: np.ndarray) -> Array:
     """A row for each tick: the wind of the last two seconds, a tenth of a second at a time."""
     recent = sliding_window_view(played.wind, HISTORY)[ticks - HISTORY]
     return np.asarray(recent.reshape(len(ticks), -1, SPACING).mean(axis=2))
 
 
-def _fit(seen: Array, torque: Array, limit: Array, winds: Array | None) -> Array:
+def _fit(regressors: Array, torque: Array, limit: Array, winds: Array | None) -> Array:
     """Rows of kp, kd and the misfit at one delay: for all the play, then without each block."""
 
     def solve(products: Array, squares: Array) -> Array:
@@ -159,18 +161,18 @@ def _fit(seen: Array, torque: Array, limit: Array, winds: Array | None) -> Array
         gains = np.linalg.lstsq(gram[:2, :2], gram[:2, 2])[0]
         return np.append(gains, gram[2, 2] - gains @ gram[:2, 2])
 
-    rows = np.column_stack([seen, torque])
-    basis = rows if winds is None else winds  # the rows explain the whole of themselves
-    # Where the model is clipped its gains have no say, which leaves a linear problem. Which ticks
-    # those are depends on the gains, and settles after a few passes.
-    free = np.ones(len(torque), dtype=bool)
+    rows = np.column_stack([regressors, torque])
+    basis = rows if winds is None else winds  # with no instruments, this is plain least squares
+    # Where the model saturates, its torque does not depend on the gains. Given those ticks the
+    # problem is linear. But they depend on the gains, so iterate until they stop changing.
+    unsaturated = np.ones(len(torque), dtype=bool)
     for _ in range(8):
-        wanted = np.dot(seen, solve(basis.T @ rows, basis.T @ basis)[:2])
-        before, free = free, np.abs(wanted) < limit
-        if np.mean(before != free) < 1e-3:
+        wanted = np.dot(regressors, solve(basis.T @ rows, basis.T @ basis)[:2])
+        before, unsaturated = unsaturated, np.abs(wanted) < limit
+        if np.mean(before != unsaturated) < 1e-3:
             break
-        rows[:, :2] = seen * free[:, None]
-        rows[:, 2] = np.where(free, torque, torque - np.copysign(limit, wanted))
+        rows[:, :2] = regressors * unsaturated[:, None]
+        rows[:, 2] = np.where(unsaturated, torque, torque - np.copysign(limit, wanted))
 
     products, squares = basis.T @ rows, basis.T @ basis
     blocks = zip(np.array_split(basis, BLOCKS), np.array_split(rows, BLOCKS), strict=True)
@@ -181,7 +183,8 @@ def _fit(seen: Array, torque: Array, limit: Array, winds: Array | None) -> Array
 def _best(fits: Array) -> Array:
     """kp, kd and the lag with the least misfit. A parabola places it between whole ticks."""
     misfit = fits[:, 3]
-    place = float(i := misfit.argmin())
+    i = misfit.argmin()
+    place = float(i)
     if 0 < i < len(fits) - 1:
         before, at, after = misfit[i - 1 : i + 2]
         place += float((before - after) / (before - 2 * at + after) / 2)

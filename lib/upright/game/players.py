@@ -1,4 +1,4 @@
-"""Those who can play the game in Python: the autopilot, and a model of a person."""
+"""Players of the game in Python: the autopilot, and a model of a person."""
 
 import math
 from abc import ABC, abstractmethod
@@ -13,9 +13,9 @@ from scipy.signal import lfilter
 from upright import arguments
 from upright.game.record import Round
 from upright.game.rules import RATE, TORQUE, TRACKING_TIME, pillar_of, tick
-from upright.game.storm import LONGEST, weather
+from upright.game.storm import MAX_DURATION, weather
 
-Choice: TypeAlias = Callable[[float, float], float]
+ControlLaw: TypeAlias = Callable[[float, float], float]
 """From θ and θ' to a torque. It is called once a tick, in order."""
 
 
@@ -28,20 +28,26 @@ class _Player(ABC):
             object.__setattr__(self, name, arguments.number(name, value, at_least=0))
 
     @abstractmethod
-    def _begin(self, seed: int, ticks: int) -> Choice:
-        """The player's mind at the start of a round."""
+    def _control_law(self, seed: int, ticks: int) -> ControlLaw:
+        """The player's control law for one round, with its own memory."""
 
     def play(
-        self, seed: int = 0, level: str = "normal", *, duration: float = LONGEST, calm: bool = False
+        self,
+        seed: int = 0,
+        level: str = "normal",
+        *,
+        duration: float = MAX_DURATION,
+        calm: bool = False,
     ) -> Round:
         """A round, until the pillar falls or `duration` is up. If `calm`, there is no weather."""
-        pillar, wind = pillar_of(level), weather(seed, duration).sum(axis=0) * (not calm)
-        choose = self._begin(seed, len(wind))
-        on_the_way = deque([0.0] * round(min(self.delay, LONGEST) * RATE))
+        pillar = pillar_of(level)
+        wind = weather(seed, duration).sum(axis=0) * (not calm)
+        choose = self._control_law(seed, len(wind))
+        delay_line = deque([0.0] * round(min(self.delay, MAX_DURATION) * RATE))
         states, torques = [(0.0, 0.0)], []
         for push in wind.tolist():
-            on_the_way.append(choose(*states[-1]))
-            torques.append(on_the_way.popleft())
+            delay_line.append(choose(*states[-1]))
+            torques.append(delay_line.popleft())
             states.append(tick(pillar, *states[-1], torques[-1] + push))
             if abs(states[-1][0]) >= math.pi / 2:
                 break
@@ -51,7 +57,7 @@ class _Player(ABC):
 
 @dataclass(frozen=True)
 class Autopilot(_Player):
-    """The game's autopilot: `PID` with the cure for windup, sampled at each tick and limited."""
+    """The game's autopilot: `PID` with anti-windup, sampled at each tick and limited."""
 
     kp: float
     ki: float
@@ -61,8 +67,9 @@ class Autopilot(_Player):
 
     automatic = True
 
-    def _begin(self, seed: int, ticks: int) -> Choice:
-        integral, share = 0.0, -math.expm1(-1 / (RATE * TRACKING_TIME))
+    def _control_law(self, seed: int, ticks: int) -> ControlLaw:
+        integral = 0.0
+        share = -math.expm1(-1 / (RATE * TRACKING_TIME))
 
         def choose(theta: float, omega: float) -> float:
             nonlocal integral
@@ -96,7 +103,7 @@ class SimulatedPlayer(_Player):
 
     automatic = False
 
-    def _begin(self, seed: int, ticks: int) -> Choice:
+    def _control_law(self, seed: int, ticks: int) -> ControlLaw:
         a = math.exp(-1 / (RATE * self.noise_time)) if self.noise_time else 0.0
         gain = self.noise * math.sqrt((1 - a * a) ** 3 / (1 + a * a))
         white = np.random.default_rng(seed).standard_normal(ticks)

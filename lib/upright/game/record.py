@@ -30,7 +30,7 @@ class Round:
 
     pillar: Pillar
     seed: int
-    """Of the weather."""
+    """The seed of the weather."""
     autopilot: bool
     """Whether the autopilot had any part in it."""
     torque_limit: float
@@ -146,13 +146,10 @@ def _column(name: str, values: object) -> Array:
 
 def _check_ticks(played: Round) -> None:
     states = played.state.tolist()
-    for k, (torque, wind) in enumerate(
-        zip(played.torque.tolist(), played.wind.tolist(), strict=True)
-    ):
+    for k, torque in enumerate((played.torque + played.wind).tolist()):
+        theta, omega = states[k]
         try:
-            gap = math.dist(
-                tick(played.pillar, states[k][0], states[k][1], torque + wind), states[k + 1]
-            )
+            gap = math.dist(tick(played.pillar, theta, omega, torque), states[k + 1])
         except (ArithmeticError, ValueError):  # numbers so wild that the step overflows
             gap = math.inf
         if not gap <= TOLERANCE:

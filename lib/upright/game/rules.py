@@ -12,7 +12,7 @@ TORQUE = 200.0
 """What a key gives, and the most that the autopilot can, N m."""
 
 TRACKING_TIME = 0.5
-"""Of the autopilot's cure for windup, s."""
+"""The tracking time of the autopilot's anti-windup, s."""
 
 LEVELS = {
     "easy": Pillar(length=12.0, mass=5.0, damping=60.0),
@@ -31,7 +31,7 @@ def pillar_of(level: object) -> Pillar:
 
 
 def _sine(x: float) -> float:
-    """By its series. Libraries' sines differ in the last bit, and the pillar magnifies that."""
+    """By its Taylor series. Libraries differ in the last bit, and the pillar magnifies that."""
     x -= math.tau * math.floor(x / math.tau + 0.5)
     total, square = 1.0, x * x
     for divisor in _DIVISORS:

@@ -17,18 +17,18 @@ SLOT = 3 * RATE
 GUST, BIRD = 90, 6
 """How many ticks each lasts."""
 
-LONGEST = 600.0
+MAX_DURATION = 600.0
 """The limit on a round, s. Long before it the wind alone is stronger than the motor."""
 
 
 def weather(seed: int, duration: float) -> Array:
     """The torque on the pillar in each tick, N m, in three rows: crosswind, gusts and birds."""
     seed = arguments.seed(seed)
-    if arguments.number("duration", duration, above=0) > LONGEST:
-        raise arguments.refusal("duration", duration, f"at most {LONGEST:g} s")
+    if arguments.number("duration", duration, above=0) > MAX_DURATION:
+        raise arguments.refusal("duration", duration, f"at most {MAX_DURATION:g} s")
     count = max(round(duration * RATE), 1)
     ticks = np.arange(count)
-    swell, flutter = _wander(seed, 0, ticks / 240), _wander(seed, 1, ticks / 20)
+    swell, flutter = _value_noise(seed, 0, ticks / 240), _value_noise(seed, 1, ticks / 20)
     torques = np.zeros((3, count + SLOT))
     torques[0, :count] = (10 + 0.8 * (ticks / RATE)) * swell + 30 * flutter
     torques[0, :count] *= np.minimum(ticks / 240, 1)  # a moment's grace at the start
@@ -47,8 +47,8 @@ def weather(seed: int, duration: float) -> Array:
     return torques[:, :count]
 
 
-def _wander(seed: int, stream: int, place: Array) -> Array:
-    """A smooth curve through a random height between −1 and 1 at each whole number."""
+def _value_noise(seed: int, stream: int, place: Array) -> Array:
+    """Value noise: a smooth curve through a random height between −1 and 1 at each whole number."""
     knot = place.astype(int)
     heights = np.array([2 * _uniform(seed, 8 * i + stream) - 1 for i in range(knot[-1] + 2)])
     part = place - knot

@@ -21,7 +21,7 @@ def rocket_picture(run: Motion, d: float, full_thrust: float) -> Picture:
     foot_x = run["x"] - d / 2 * np.sin(theta) - run["offset"] * np.cos(theta)
     foot_z = run["z"] + d / 2 * (1 - np.cos(theta)) + run["offset"] * np.sin(theta)
     throttle = run["thrust"] / full_thrust
-    hidden = 0.7 * d * (1 - throttle)  # an outline is rigid, so the flame draws back into the hull
+    hidden = 0.7 * d * (1 - throttle)  # an outline is rigid, so the flame slides into the hull
     columns = {
         "x": run["x"], "z": run["z"], "foot_x": foot_x, "foot_z": foot_z,
         "theta": np.degrees(theta), "delta": np.degrees(run["delta"]), "throttle": 100 * throttle,

@@ -45,7 +45,7 @@ class Shape:
     length: float = 1.0
     """What `along` is multiplied by, for a rod or a link, m. In 3D it sets the scale."""
     label: str = ""
-    """Of an arrow in 3D. By default, its kind."""
+    """The label of an arrow in 3D. By default, its kind."""
 
 
 @dataclass(frozen=True)
@@ -104,9 +104,10 @@ class Picture:
     """The panels, each by its quantity and unit."""
     lean: Array | None = None
     """The still shows the moment when this is largest, or first reaches 45°."""
-    closer: Mapping[str, Sequence[Trace]] | None = None
-    """Other panels, shown if every run in the figure has them and one `wants_closer`."""
-    wants_closer: bool = False
+    planar_traces: Mapping[str, Sequence[Trace]] | None = None
+    """Panels for motion in one plane, with signs. They replace `traces` if every run in the figure
+    has them, and at least one `prefers_planar`."""
+    prefers_planar: bool = False
 
 
 def scaled(points: Outline, size: float) -> Outline:

@@ -20,21 +20,24 @@ def rod_picture(run: Motion, length: float) -> Picture:
         "ky": ky,
         "kick": np.hypot(kx, ky),
     }
-    trouble = "wind" if run.disturbance.any(axis=1).all() else "kick"
+    disturbance_name = "wind" if run.disturbance.any(axis=1).all() else "kick"
     shapes = [
         Shape("rod", "time", ("x", "y"), ("nx", "ny", "nz"), length),
         Shape("control", "time", ("x", "y"), ("fx", "fy")),
-        Shape("kick", "time", ("x", "y"), ("kx", "ky"), label=trouble),
+        Shape("kick", "time", ("x", "y"), ("kx", "ky"), label=disturbance_name),
     ]
     base = {"base position, m": [Trace("x", "position", "x"), Trace("y", "position", "y", True)]}
     sizes = {
         "tilt, °": [Trace("tilt", "angle")],
-        "|force|, N": [Trace("kick", "disturbance", trouble), Trace("force", "force", "control")],
+        "|force|, N": [
+            Trace("kick", "disturbance", disturbance_name),
+            Trace("force", "force", "control"),
+        ],
     }
-    # Sizes are easier to read in three dimensions, but in one plane the signs tell the story.
+    # Magnitudes are easier to read in three dimensions, but in one plane the signs matter.
     signs = {
         "lean α, °": [Trace("alpha", "angle")],
-        "force, N": [Trace("kx", "disturbance", trouble), Trace("fx", "force", "control")],
+        "force, N": [Trace("kx", "disturbance", disturbance_name), Trace("fx", "force", "control")],
     }
     leans = [np.abs(run[name]).max() > 1e-9 for name in "αβ"]
     return Picture(
@@ -42,6 +45,6 @@ def rod_picture(run: Motion, length: float) -> Picture:
         columns,
         base | sizes,
         lean=tilt * np.cos(azimuth),  # along x, across the first view
-        closer=None if leans[1] else base | signs,
-        wants_closer=leans[0],
+        planar_traces=None if leans[1] else base | signs,
+        prefers_planar=leans[0],
     )

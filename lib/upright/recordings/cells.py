@@ -1,4 +1,4 @@
-"""The numbers in a table's rows, however they are spelled. What is in doubt is refused."""
+"""Parse the numbers in a table's rows, with either decimal mark. Ambiguous ones are refused."""
 
 import math
 import re
@@ -18,33 +18,35 @@ _GROUPED = re.compile(r"[-+]?\d{1,3}(?:([,. '’])\d{3})(?:\1\d{3})*(?:(?!\1)[.,
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
-def numbers(sheet: Spreadsheet, layout: Layout) -> tuple[dict[int, Array], "array[int]"]:
+def read_columns(sheet: Spreadsheet, layout: Layout) -> tuple[dict[int, Array], "array[int]"]:
     """The layout's columns, with NaN for an empty cell, and each row's line number."""
     measured = [*layout.times, *(i for _, columns in layout.markers for i in columns)]
     wanted = [i for i in (layout.frame, *measured, *layout.likelihoods) if i is not None]
     width, needed = len(layout.header), max(wanted) + 1
     headings = [cell(layout.header, i) or f"column {i + 1}" for i in wanted]
-    stops = _stops(layout) if sheet.delimiter != " " else set()
-    values, lines, marks = array("d"), array("q"), set[str]()
+    short_widths = _allowed_short_widths(layout) if sheet.delimiter != " " else set()
+    values, lines = array("d"), array("q")
+    decimal_marks: set[str] = set()
     recent: deque[str] = deque(maxlen=30)
     for line, cells in sheet.body(layout.begin, layout.end):
         try:
-            count, unended = len(cells), line == len(sheet.lines)
+            count = len(cells)
+            unended = line == len(sheet.lines)  # the last line, with no line break after it
             # With spaces between the cells, a missing one moves all the rest.
             short = not sheet.sparse and count < (width if sheet.delimiter == " " else needed)
             if "".join(cells[width:]).strip():
                 commas = sheet.delimiter == "," and "." not in "".join(cells)
                 hint = ". Decimal commas need semicolons or tabs between the cells" * commas
-                if commas or not layout.unnamed or (_filled(cells) - width) % 3:
+                if commas or not layout.has_unnamed_points or (_used_width(cells) - width) % 3:
                     raise ValueError(f"there are {count} cells, but the header has {width}{hint}")
-            if short and (unended or _filled(cells) not in stops):
+            if short and (unended or _used_width(cells) not in short_widths):
                 cut = ". The file is cut short" * (line + 1 >= len(sheet.lines))
                 raise ValueError(f"there are {count} cells, but the header has {width}{cut}")
             cells += [""] * (needed - count)
-            if unended and count == needed and _cut_short(cells[-1], recent):
+            if unended and count == needed and _is_truncated(cells[-1], recent):
                 raise ValueError(f"the file is cut short, in the number {cells[-1][:40]!r}")
             recent.append(cells[needed - 1])
-            values.extend(_row([cells[i] for i in wanted], headings, marks))
+            values.extend(_parse_row([cells[i] for i in wanted], headings, decimal_marks))
         except ValueError as error:
             raise ValueError(f"line {line}: {error}") from None
         lines.append(line)
@@ -52,13 +54,16 @@ def numbers(sheet: Spreadsheet, layout: Layout) -> tuple[dict[int, Array], "arra
             check_size(len(lines), len(layout.markers))
     if len(lines) < 2:
         raise ValueError(f"there are fewer than two rows of numbers below line {layout.begin}")
-    if "," in marks or (marks and not sheet.sparse):  # a worksheet's own point is decimal
+    if "," in decimal_marks or (
+        decimal_marks and not sheet.sparse
+    ):  # in a worksheet a point is always decimal
         _refuse_thousands(sheet, layout, measured)
-    return dict(zip(wanted, np.frombuffer(values).reshape(len(lines), -1).T, strict=True)), lines
+    table = np.frombuffer(values).reshape(len(lines), -1)
+    return dict(zip(wanted, table.T, strict=True)), lines
 
 
 def _refuse_thousands(sheet: Spreadsheet, layout: Layout, columns: list[int]) -> None:
-    """1,001 beside 999 is in doubt, unless some number such as 0,5 shows the mark to be decimal."""
+    """Refuse 1,001 among whole numbers, unless one such as 0,5 shows that the comma is decimal."""
     doubtful, whole = "", False
     for line, cells in sheet.body(layout.begin, layout.end):
         for text in (cell(cells, i).strip() for i in columns):
@@ -72,7 +77,7 @@ def _refuse_thousands(sheet: Spreadsheet, layout: Layout, columns: list[int]) ->
         raise ValueError(f"{doubtful} may be in thousands. Save it without separators between them")
 
 
-def _stops(layout: Layout) -> set[int]:
+def _allowed_short_widths(layout: Layout) -> set[int]:
     """The numbers of cells at which a row may stop early."""
     if not layout.ragged:
         return set()
@@ -80,11 +85,11 @@ def _stops(layout: Layout) -> set[int]:
     return set(range(len(layout.header))) - inside
 
 
-def _filled(cells: list[str]) -> int:
+def _used_width(cells: list[str]) -> int:
     return max(i for i, text in enumerate(cells, 1) if text.strip())
 
 
-def _cut_short(last: str, above: deque[str]) -> bool:
+def _is_truncated(last: str, above: deque[str]) -> bool:
     """Whether a number has fewer decimals than all those above it, which all have the same."""
 
     def decimals(text: str) -> int:
@@ -99,22 +104,25 @@ def _cut_short(last: str, above: deque[str]) -> bool:
     )
 
 
-def _row(cells: list[str], headings: list[str], marks: set[str]) -> list[float]:
-    """`marks` collects the decimal marks that the file has used, and there may be only one."""
+def _parse_row(cells: list[str], headings: list[str], decimal_marks: set[str]) -> list[float]:
+    """`decimal_marks` collects those that the file has used. There may be only one."""
     joined = "".join(cells)
     here = {mark for mark in ".," if mark in joined}
-    if len(here | marks) < 2 and "_" not in joined:
+    if len(here | decimal_marks) < 2 and "_" not in joined:
         try:
             row = [float(text.replace(",", ".") or "nan") for text in cells]
         except ValueError:
             pass
         else:
-            marks |= here
+            decimal_marks |= here
             return row
-    return [_number(text, heading, marks) for text, heading in zip(cells, headings, strict=True)]
+    return [
+        _parse_number(text, heading, decimal_marks)
+        for text, heading in zip(cells, headings, strict=True)
+    ]
 
 
-def _number(written: str, heading: str, marks: set[str]) -> float:
+def _parse_number(written: str, heading: str, decimal_marks: set[str]) -> float:
     text = " ".join(written.replace("−", "-").split())
     if text.casefold() in EMPTY:
         return math.nan
@@ -125,8 +133,8 @@ def _number(written: str, heading: str, marks: set[str]) -> float:
         value = float(text.replace(",", ".").replace("_", "?"))
     except ValueError:
         raise ValueError(f"{heading} must be a number, but is {written[:40]!r}") from None
-    marks |= set(text) & set(".,")
-    if len(marks) > 1:
+    decimal_marks |= set(text) & set(".,")
+    if len(decimal_marks) > 1:
         raise ValueError(
             f"{heading} is {written[:40]!r}, but other numbers have a different decimal mark. "
             "Save the table with one kind, and without separators between thousands"

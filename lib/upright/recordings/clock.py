@@ -16,23 +16,26 @@ def frames_and_rate(time: Array, rate: float | None) -> tuple[Array, float, bool
     (array([0., 1., 2., 4., 5., 6.]), 120.0, False)
     """
     steps = np.diff(time)
-    single = steps[steps < 1.5 * np.quantile(steps, 0.25)].mean()
-    frames = np.append(0.0, np.cumsum(np.round(steps * (rate or 1 / single))))
+    frame_length = steps[steps < 1.5 * np.quantile(steps, 0.25)].mean()
+    frames = np.append(0.0, np.cumsum(np.round(steps * (rate or 1 / frame_length))))
     rows = np.arange(len(time), dtype=float)
-    if frames[-1] > rows[-1] + 10 and np.ptp(_drift(rows, time)) < 1.2 * _last_digit(time):
+    if frames[-1] > rows[-1] + 10 and np.ptp(_drift(rows, time)) < 1.2 * _resolution(time):
         frames = rows  # 60 Hz in hundredths of a second is not 100 Hz with gaps
 
     given = rate
     if rate is None:
-        rate = fitted_rate(frames, time - time[0])
-    elif single * rate > 1.5:
-        raise about("rate", f"`rate` is {rate:g} Hz, but the times say {1 / single:.4g} Hz")
+        rate = fit_rate(frames, time - time[0])
+    elif frame_length * rate > 1.5:
+        raise about("rate", f"`rate` is {rate:g} Hz, but the times say {1 / frame_length:.4g} Hz")
     uneven = not np.diff(frames).all() or _misfit(frames, time - time[0], rate) > 0.5
-    if (varies := wanders(frames, time)) or not uneven:
+    varies = rate_drifts(frames, time)
+    if varies or not uneven:
         return frames, rate, varies
-    pace = switching(time)
-    if pace is not None and (given is None or 0.95 / pace.max() < given < 1.05 / pace.min()):
-        frames = np.append(0.0, np.cumsum(np.maximum(np.round(steps / pace), 1)))
+    frame_lengths = switched_frame_lengths(time)
+    if frame_lengths is not None and (
+        given is None or 0.95 / frame_lengths.max() < given < 1.05 / frame_lengths.min()
+    ):
+        frames = np.append(0.0, np.cumsum(np.maximum(np.round(steps / frame_lengths), 1)))
         return frames, float(frames[-1] / np.ptp(time)), True
     raise about(
         "rate",
@@ -42,31 +45,35 @@ def frames_and_rate(time: Array, rate: float | None) -> tuple[Array, float, bool
     )
 
 
-def switching(time: Array) -> Array | None:
+def switched_frame_lengths(time: Array) -> Array | None:
     """How long each frame lasts, s, if the camera switches between rates, as in failing light."""
     steps = np.diff(time)
     if len(steps) < 20 or not steps.all() or np.allclose(steps.round(2), steps):
-        return None  # hundredths of a second are too rough to be believed
-    pace = np.median(sliding_window_view(np.pad(steps, 4, "reflect"), 9), axis=1)
-    held = np.quantile(np.abs(steps / pace - 1), 0.8) < 0.1
-    return pace if held and np.abs(np.log(pace[9:] / pace[:-9])).max() > 0.25 else None
+        return None  # times in hundredths of a second are too coarse to show it
+    frame_lengths = np.median(sliding_window_view(np.pad(steps, 4, "reflect"), 9), axis=1)
+    steady = np.quantile(np.abs(steps / frame_lengths - 1), 0.8) < 0.1
+    return (
+        frame_lengths
+        if steady and np.abs(np.log(frame_lengths[9:] / frame_lengths[:-9])).max() > 0.25
+        else None
+    )
 
 
-def wanders(frames: Array, time: Array) -> bool:
-    """Whether the camera's own pace changes, as a phone's does.
+def rate_drifts(frames: Array, time: Array) -> bool:
+    """Whether the camera's frame rate drifts, as a phone's does.
 
-    A rounded clock strays by its last digit at most, and one that jitters comes back at once.
-    Where some frames last half as long again as others, they cannot be told from lost ones.
+    Rounding and jitter do not count: the first is within the last digit, and the second does not
+    accumulate. Nor do frames 1.5 times as long as others, which cannot be told from lost frames.
     """
     if not (np.diff(frames).all() and np.diff(time).all()):
         return False
     drift = _drift(frames, time)
     short, long = np.quantile(np.diff(time) / np.diff(frames), [0.05, 0.95])
-    strays = np.ptp(drift) > max(1.5 * _last_digit(time), 0.05 * short)
-    return bool(strays and drift.std() > np.diff(drift).std() and long < 1.5 * short)
+    departs = np.ptp(drift) > max(1.5 * _resolution(time), 0.05 * short)
+    return bool(departs and drift.std() > np.diff(drift).std() and long < 1.5 * short)
 
 
-def fitted_rate(frames: Array, elapsed: Array) -> float:
+def fit_rate(frames: Array, elapsed: Array) -> float:
     """The rate that fits best, or the roundest number that fits nearly as well."""
     fitted = float(1 / np.polyfit(frames, elapsed, 1)[0])
     rounded = (round(fitted, digits) for digits in range(-1, 4))
@@ -75,11 +82,12 @@ def fitted_rate(frames: Array, elapsed: Array) -> float:
 
 
 def _drift(frames: Array, time: Array) -> Array:
-    """From the even clock that fits best, s."""
+    """Each time's departure from the best-fitting even clock, s."""
     return np.asarray(time - time[0] - np.polyval(np.polyfit(frames, time - time[0], 1), frames))
 
 
-def _last_digit(time: Array) -> float:
+def _resolution(time: Array) -> float:
+    """The power of ten to which the times were rounded, or zero if they were not."""
     last = time[-20:]
     return next((10.0**-n for n in range(7) if np.allclose(last.round(n), last, 1e-14, 1e-9)), 0.0)
 

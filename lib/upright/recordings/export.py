@@ -1,4 +1,4 @@
-"""What a file holds, in its own units, before anything that it leaves out has been supplied."""
+"""A file's contents as it states them, in its own units, and perhaps without a rate or a unit."""
 
 import math
 from collections import Counter
@@ -24,9 +24,9 @@ class Export:
     start: float
     times: Array | None = None
     unit: str | None
-    """Of length, if the file states one."""
+    """The unit of length, if the file states one."""
     usual_unit: str | None = None
-    """The format's custom, for a file that states none."""
+    """The format's usual unit, for a file that states none."""
     unit_of: str = "each position"
     """What the unit was stated for, to name it in a message."""
     warnings: tuple[str, ...] = ()
@@ -81,10 +81,10 @@ def check_size(frames: float, markers: int) -> None:
         )
 
 
-def distinct(names: Iterable[str]) -> list[str]:
-    """Every holder of a shared name is numbered, so that none is taken for another.
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Make the names unique, by adding its position to each that is repeated or empty.
 
-    >>> distinct(["tip", "foot", "tip", ""])
+    >>> unique_names(["tip", "foot", "tip", ""])
     ['tip #1', 'foot', 'tip #3', '#4']
     """
     names = list(names)
@@ -95,11 +95,11 @@ def distinct(names: Iterable[str]) -> list[str]:
         names = [n if n and counts[n] == 1 else f"{n} #{i}".strip() for i, n in enumerate(names, 1)]
 
 
-def with_gaps(track: Array, origin_is_real: bool = True) -> Array:
-    """NaN across each row that is not a position.
+def mark_gaps(track: Array, origin_is_real: bool = True) -> Array:
+    """The track, with NaN in each row where the marker was lost.
 
-    Some systems write zeros for a lost marker, or a huge number. A marker that is never anywhere
-    but at the origin is really there.
+    Some systems write zeros for a lost marker, or a huge number. With `origin_is_real`, a marker
+    that is at the origin in every frame is taken to be really there.
     """
     lost = np.asarray(~(np.abs(track) < 1e12).all(axis=1))
     zero = (track == 0).all(axis=1)

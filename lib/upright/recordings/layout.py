@@ -29,17 +29,17 @@ class Layout:
     times: list[int] = field(default_factory=list)
     """Tables that were pasted side by side have a column of times each."""
     units: dict[int, str] = field(default_factory=dict)
-    """Of the columns that have one."""
+    """The unit of each column that states one."""
     unit: str | None = None
-    """Of length, where the header states it once for all."""
+    """The unit of length, if the header states one for all columns."""
     usual_unit: str | None = None
-    """Of length, where it is the format's custom and is not stated."""
+    """The format's usual unit of length, if the header states none."""
     time_unit: str | None = None
-    """As the user gives it."""
+    """The unit of time that the user gave."""
     usually_seconds: bool = True
-    """Whether small steps of time with no unit are seconds by the format's custom."""
+    """Whether times with no unit that rise in steps under 1 are taken as seconds."""
     rate: float | None = None
-    declared: float | None = None
+    declared_frames: float | None = None
     """The number of frames that the header promises."""
     first_frame: int = 0
     """The number of the frame at time zero."""
@@ -47,7 +47,7 @@ class Layout:
     """For each marker, the column that says how sure the tracker was."""
     ragged: bool = False
     """Whether a row may stop after the last marker that was seen."""
-    unnamed: bool = False
+    has_unnamed_points: bool = False
     """Whether a row may run on past the header, with points that were never given a name."""
     origin_is_real: bool = True
     warnings: tuple[str, ...] = ()
@@ -73,12 +73,12 @@ def column_units(sheet: Spreadsheet, line: int) -> tuple[dict[int, str], int]:
     return {i: unit for i, unit in stated.items() if unit.strip("-–—")}, begin + is_units
 
 
-def blocks(names: list[str], axes: list[str]) -> list[tuple[str, list[int]]]:
+def marker_columns(names: list[str], axes: list[str]) -> list[tuple[str, list[int]]]:
     """The markers, from a row of names above a row like x, y, z, x, y, z.
 
     A name stands over each of its columns, or else once, at or before the first.
 
-    >>> blocks(["", "A", "", "", "B"], ["t", "x", "y", "v", "x", "y"])
+    >>> marker_columns(["", "A", "", "", "B"], ["t", "x", "y", "v", "x", "y"])
     [('A', [1, 2]), ('B', [4, 5])]
     """
     columns = [i for i, axis in enumerate(axes) if axis in ("x", "y", "z")]
@@ -95,18 +95,18 @@ def blocks(names: list[str], axes: list[str]) -> list[tuple[str, list[int]]]:
     wanted = "xyz" if "z" in axes else "xy"
     for name, group in groups:
         if len(group) < len(wanted):
-            raise incomplete(name, list(group), wanted)
+            raise missing_axis_error(name, list(group), wanted)
     return [(name, [group[axis] for axis in wanted]) for name, group in groups]
 
 
-def incomplete(name: str, axes: list[str], wanted: str) -> ValueError:
+def missing_axis_error(name: str, axes: list[str], wanted: str) -> ValueError:
     return ValueError(
         f"marker {name!r} needs one column each for {', '.join(wanted[:-1])} and {wanted[-1]}, "
         f"but has {', '.join(sorted(axes))}"
     )
 
 
-def positive(text: str) -> float | None:
+def parse_positive(text: str) -> float | None:
     """A rate or a count from a header, or None if it is not one."""
     try:
         value = float(text.replace(",", "."))

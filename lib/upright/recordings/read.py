@@ -10,7 +10,7 @@ from upright.recordings.export import Export
 from upright.recordings.formats import c3d, find_layout, kinovea
 from upright.recordings.recording import Recording
 from upright.recordings.rows import read_rows
-from upright.recordings.spreadsheet import HEAD, MAX_BYTES, text_lines, worksheets
+from upright.recordings.spreadsheet import HEADER_LINES, MAX_BYTES, text_lines, worksheets
 
 LIKELIHOOD = 0.6
 
@@ -97,13 +97,14 @@ def read_export(
         tables = {"": find_layout(kinovea.as_rows(text_lines(data, encoding)))}
     found = {title: table for title, table in tables.items() if table}
     if len(found) > 1:
-        said = f"the worksheets {list(found)} each hold a table. Choose with `sheet`"
-        raise arguments.about("sheet", said)
+        message = f"the worksheets {list(found)} each hold a table. Choose with `sheet`"
+        raise arguments.about("sheet", message)
     if not found:
         raise ValueError(
-            f"found no header in the first {HEAD} lines, either of Motive, Nexus, Qualisys, TRC, "
-            "Tracker or DeepLabCut, or like time,lower_x,lower_y,lower_z. From Kinovea, export "
-            "the trajectories as CSV or TXT, and not a graph's data or the annotations"
+            f"found no header in the first {HEADER_LINES} lines, either of Motive, Nexus, "
+            "Qualisys, TRC, Tracker or DeepLabCut, or like time,lower_x,lower_y,lower_z. From "
+            "Kinovea, export the trajectories as CSV or TXT, and not a graph's data or the "
+            "annotations"
         )
     rows, layout = found.popitem()[1]
     return read_rows(rows, replace(layout, time_unit=time_unit), rate, likelihood)

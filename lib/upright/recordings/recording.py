@@ -31,7 +31,7 @@ class Recording:
     times: Array | None = None
     """The time of each frame, s, from a camera whose rate wanders. They overrule `start`."""
     warnings: tuple[str, ...] = ()
-    """Sentences on whatever the reader of the file had to mend. `recover` passes them on."""
+    """What was wrong with the file, or was assumed in reading it. `recover` passes these on."""
     units: str | None = "m"
     """Of the positions: "m", "px", or None if the file does not say. For those last two the
     numbers are the file's own, and `recover` takes the scale from the stick."""
@@ -56,13 +56,14 @@ class Recording:
         object.__setattr__(self, "markers", tracks)
         if self.picture_center is not None:
             if not self.planar:
-                said = "`picture_center` is for one camera's view, but these tracks have a z"
-                raise arguments.about("picture_center", said)
+                message = "`picture_center` is for one camera's view, but these tracks have a z"
+                raise arguments.about("picture_center", message)
             center = arguments.vector("picture_center", self.picture_center, "xy")
             object.__setattr__(self, "picture_center", tuple(center.tolist()))
         if self.times is not None:
             times = arguments.array("times", self.times)
-            if {times.shape} != {(n,) for n in lengths.values()} or (np.diff(times) <= 0).any():
+            frames = max(lengths.values())
+            if times.shape != (frames,) or (np.diff(times) <= 0).any():
                 raise arguments.refusal("times", times, "rising, with one for each frame")
             vars(self).update(times=times, start=float(times[0]))
 
@@ -86,7 +87,7 @@ class Recording:
         return replace(self, markers=markers, start=time[kept][0], times=times)
 
     def in_metres(self, scale: float) -> "Recording":
-        """The same, if one of its units is `scale` metres long."""
+        """The recording in metres, given that its present unit is `scale` metres long."""
         markers = {name: scale * rows for name, rows in self.markers.items()}
         center = self.picture_center
         if center is not None:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 MAX_BYTES = 500_000_000
 """The largest file. An hour of ten markers at 240 Hz is about 250 MB of text."""
 
-HEAD = 100
+HEADER_LINES = 100
 """A header must begin within this many lines."""
 
 DELIMITERS = "\t;,| "
@@ -45,7 +45,7 @@ class Spreadsheet:
 
     @cached_property
     def head(self) -> list[list[str]]:
-        return [self.row(i) for i in range(min(HEAD, len(self.lines)))]
+        return [self.row(i) for i in range(min(HEADER_LINES, len(self.lines)))]
 
     def row(self, index: int) -> list[str]:
         """One line's cells, trimmed, up to the last that holds something."""
@@ -54,14 +54,14 @@ class Spreadsheet:
             cells = next(self._reader([re.sub(r"^# *", "", line)], strict=False))
         except csv.Error:
             return []
-        cells = [plain(cell) for cell in cells]
+        cells = [normalize_text(cell) for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
         return cells
 
-    def filled(self, start: int, count: int) -> list[int]:
+    def nonempty_lines(self, start: int, count: int) -> list[int]:
         """The next `count` lines that are not empty, from `start` on."""
-        found = list(islice(filter(self.row, range(start, start + HEAD)), count))
+        found = list(islice(filter(self.row, range(start, start + HEADER_LINES)), count))
         if len(found) < count:
             raise ValueError(f"line {start}: the file is cut short in its header")
         return found
@@ -71,7 +71,7 @@ class Spreadsheet:
         reader = self._reader(islice(self.lines, start, end), strict=True)
         try:
             for cells in reader:
-                if "".join(cells).strip() and not _is_remark(cells):
+                if "".join(cells).strip() and not _is_comment(cells):
                     yield start + reader.line_num, cells
         except csv.Error as error:
             cause = "a cell is too long" if "limit" in str(error) else "a quotation mark is astray"
@@ -83,14 +83,14 @@ class Spreadsheet:
         return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
 
 
-def _is_remark(cells: list[str]) -> bool:
-    """A row that begins with a spreadsheet's #N/A is not one."""
+def _is_comment(cells: list[str]) -> bool:
+    """Whether a row is a comment. One that begins with a spreadsheet's #N/A is data."""
     alone = cells[0].startswith(("#", "```")) and not "".join(cells[1:]).strip()
     return alone or cells[0].partition(" ")[0] == "#"
 
 
-def plain(text: str) -> str:
-    """One spelling for text that looks the same, whatever its accents and spaces are made of."""
+def normalize_text(text: str) -> str:
+    """The text in Unicode's NFKC form, with single spaces between its words."""
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
@@ -131,15 +131,17 @@ def worksheets(data: bytes) -> dict[str, list[str]]:
             sheets = list(map(book.get_sheet_by_name, book.sheet_names))
             size = 25 * sum(each.total_height * each.total_width for each in sheets)  # as if full
         if size <= MAX_BYTES:
-            return {each.name: tabbed(each.to_python(skip_empty_area=False)) for each in sheets}
+            return {
+                each.name: tab_separated(each.to_python(skip_empty_area=False)) for each in sheets
+            }
     except Exception as error:  # a damaged workbook can raise almost anything
-        said = "the file is a zip archive, but not a whole xlsx or ods workbook of a usable size"
-        raise ValueError(f"{said}: {plain(str(error))}") from None
+        message = "the file is a zip archive, but not a whole xlsx or ods workbook of a usable size"
+        raise ValueError(f"{message}: {normalize_text(str(error))}") from None
     limit = f"the limit of {MAX_BYTES // 10**6} MB"
     raise ValueError(f"the workbook unpacks to over {limit}. Is a stray value in a far cell?")
 
 
-def tabbed(rows: Iterable[Iterable[object]]) -> list[str]:
+def tab_separated(rows: Iterable[Iterable[object]]) -> list[str]:
     return [*("\t".join(map(_text, row)).rstrip("\t") for row in rows), ""]
 
 

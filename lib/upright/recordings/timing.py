@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from upright.arguments import Array, about
-from upright.recordings.clock import fitted_rate, frames_and_rate, switching, wanders
+from upright.recordings.clock import fit_rate, frames_and_rate, rate_drifts, switched_frame_lengths
 from upright.recordings.export import check_size
 from upright.recordings.layout import Layout
 from upright.recordings.units import SECONDS, TIME_UNITS
@@ -18,62 +18,63 @@ _CHOICES = ", ".join(TIME_UNITS)
 @dataclass(frozen=True)
 class Timing:
     frames: Array
-    """Of each row, counted from the first."""
+    """Each row's frame number, counted from the first row."""
     rate: float | None
     start: float
     warnings: tuple[str, ...] = ()
     times: Array | None = None
-    """Of every frame, lost ones too, if the camera's pace wanders."""
+    """The time of every frame, lost ones too, if the camera's rate varies."""
 
 
-def timing(
+def find_timing(
     layout: Layout, columns: dict[int, Array], lines: Sequence[int], rate: float | None
 ) -> Timing:
-    """Frame numbers are trusted before times, unless those wander. `rate` is the user's."""
+    """Frame numbers take precedence over times, unless the rate varies. `rate` is the user's."""
     numbers, time = None, None
     if layout.frame is not None:
-        numbers = rising(layout, layout.frame, columns, lines)
+        numbers = increasing_column(layout, layout.frame, columns, lines)
         if (broken := np.flatnonzero(numbers % 1)).size:
             raise ValueError(f"line {lines[broken[0]]}: frame numbers must be whole numbers")
     if not layout.times:
-        rate = agreed(layout.rate, rate)
+        rate = agreed_rate(layout.rate, rate)
         if numbers is None:
             return Timing(np.arange(len(lines), dtype=float), rate, 0.0)
         frames, step = _steps(numbers)
         start = (numbers[0] - layout.first_frame) / rate if rate else 0.0
-        said = f"The frame numbers rise by {step}, so the rows come at 1/{step} of the rate."
-        return Timing(frames, rate and rate / step, start, (said,) * (step > 1))
+        message = f"The frame numbers rise by {step}, so the rows come at 1/{step} of the rate."
+        return Timing(frames, rate and rate / step, start, (message,) * (step > 1))
 
     time = _seconds(layout, columns, lines, rate, strictly=numbers is None)
     if numbers is None:
-        return _from_times(time, agreed(layout.rate, rate))
+        return _from_times(time, agreed_rate(layout.rate, rate))
     return _from_both(numbers, time, lines, layout.rate, rate)
 
 
-def agreed(stated: float | None, given: float | None) -> float | None:
+def agreed_rate(stated: float | None, given: float | None) -> float | None:
+    """The header's rate, or else the user's. They must not contradict each other."""
     if stated and given and not math.isclose(stated, given, rel_tol=2e-3):
         raise about("rate", f"`rate` is {given:g} Hz, but the header says {stated:g} Hz")
     return stated or given
 
 
-def rising(
+def increasing_column(
     layout: Layout,
     column: int,
     columns: dict[int, Array],
     lines: Sequence[int],
     least: float = 1e-9,
 ) -> Array:
+    """A column's values, each of which must exceed the one before by `least` or more."""
     values = np.where(np.abs(columns[column]) < 1e20, columns[column], np.nan)
     wrong = np.flatnonzero(np.isnan(values) | (np.diff(values, prepend=-np.inf) < least))
     if wrong.size:
         row = wrong[0]
         found = "missing" if np.isnan(values[row]) else f"{values[row]:g} after {values[row - 1]:g}"
-        hint = ". If it is rounded, add a column of frame numbers"
+        repeated_time = column != layout.frame and values[row] == values[row - 1]
+        hint = ". If it is rounded, add a column of frame numbers" if repeated_time else ""
         raise ValueError(
             f"line {lines[row]}: {layout.header[column] or 'the frame'} must be a number that "
-            f"rises from row to row, but is {found}"
-            + hint
-            * bool(column != layout.frame and values[row] == values[row - 1])
+            f"rises from row to row, but is {found}{hint}"
         )
     return values
 
@@ -93,7 +94,7 @@ def _seconds(
     strictly: bool,
 ) -> Array:
     first, *others = layout.times
-    time = rising(layout, first, columns, lines, 1e-9 if strictly else 0.0)
+    time = increasing_column(layout, first, columns, lines, 1e-9 if strictly else 0.0)
     for other in others:
         if (apart := np.flatnonzero(np.abs(columns[other] - time) > 1e-6)).size:
             raise ValueError(
@@ -103,13 +104,13 @@ def _seconds(
     unit = _time_unit(layout, time, rate)
     if unit in SECONDS:
         return time * SECONDS[unit]
-    if rate := agreed(layout.rate, rate):
+    if rate := agreed_rate(layout.rate, rate):
         return time / rate
     raise about("rate", "the times count frames, so give the rate of those with `rate`")
 
 
 def _time_unit(layout: Layout, time: Array, rate: float | None) -> str:
-    """From the header, the user, the format's custom or the rate. It is never guessed."""
+    """The unit of time, from the header, the user, the format or the rate, in that order."""
     first, given = layout.times[0], layout.time_unit
     heading, stated = layout.header[first], layout.units.get(first)
     if stated in TIME_UNITS:
@@ -151,15 +152,15 @@ def _from_both(
     elapsed = time - time[0]
     if not elapsed[-1]:
         raise ValueError("the time is the same in every row. Remove that column")
-    wandering = not stated and wanders(frames, time)
-    if wandering and np.array_equal((found := _from_times(time, given)).frames, frames):
+    drifting = not stated and rate_drifts(frames, time)
+    if drifting and np.array_equal((found := _from_times(time, given)).frames, frames):
         return found
-    measured = fitted_rate(frames, elapsed)
+    measured = fit_rate(frames, elapsed)
     # Times may be rounded to hundredths, or to four figures, and a computer's clock jitters.
     slack = max(0.011, 1e-3 * elapsed[-1], 1.5 / measured)
-    misses = np.abs(elapsed - frames / measured)
-    if misses.max() > 2 * slack:
-        if not stated and switching(time) is not None:
+    residuals = np.abs(elapsed - frames / measured)
+    if residuals.max() > 2 * slack:
+        if not stated and switched_frame_lengths(time) is not None:
             return _from_times(time, given)
         row = np.abs(np.diff(elapsed - frames / measured)).argmax() + 1
         raise ValueError(
@@ -169,8 +170,8 @@ def _from_both(
     # Frames that were numbered afresh after some were dropped leave a jump in the times.
     steps = np.diff(elapsed) * measured - np.diff(frames)
     if steps.max() > 0.75 and np.quantile(np.abs(steps), 0.9) < 0.4 and (np.diff(time) > 0).all():
-        said = "The times skip where the frame numbers do not, and the times were believed."
-        return replace(_from_times(time, agreed(stated, given)), warnings=(said,))
+        message = "The times skip where the frame numbers do not, and the times were believed."
+        return replace(_from_times(time, agreed_rate(stated, given)), warnings=(message,))
 
     claimed = given or stated
     if claimed is None:
@@ -179,8 +180,8 @@ def _from_both(
         if abs(frames[-1] / rate - elapsed[-1]) <= slack:
             return Timing(frames, rate, time[0])
     if given and stated and math.isclose(given, stated):
-        said = f"The times say {measured:.6g} Hz, and were set aside for the rate given."
-        return Timing(frames, given, time[0], (said,))
+        message = f"The times say {measured:.6g} Hz, and were set aside for the rate given."
+        return Timing(frames, given, time[0], (message,))
     source = "`rate` is" if given else "the header says"
     advice = "" if given else ". Give the true one with `rate`"
     raise about("rate", f"{source} {claimed:g} Hz, but the times say {measured:.6g} Hz{advice}")

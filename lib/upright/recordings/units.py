@@ -37,7 +37,8 @@ def unit(text: str) -> str:
 
 
 def name_and_unit(heading: str) -> tuple[str, str]:
-    """
+    """Split a heading into its name and its unit, which may be empty.
+
     >>> [name_and_unit(text) for text in ("Time (Seconds)", "tip_x_mm", "t / s", "tip x")]
     [('Time', 's'), ('tip_x', 'mm'), ('t', 's'), ('tip x', '')]
     """

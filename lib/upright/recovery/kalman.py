@@ -13,21 +13,21 @@ from scipy.optimize import minimize_scalar
 
 from upright import arguments
 from upright.arguments import Array
-from upright.recovery.track import Estimate, Track
+from upright.recovery.track import MethodResult, Track
 
 TUNING_FRAMES = 2000
-"""The agitation is chosen on this many frames, from the middle of the record."""
+"""The agitation (the strength of the process noise) is fitted to this many central frames."""
 
 
 @dataclass(frozen=True)
-class Model:
+class NoiseDrivenModel:
     """x' = Ax + noise on entry 3, and y = Cx + noise of unit size."""
 
     A: Array
     C: Array
     rate: float
 
-    def sampled(self, agitation: float) -> tuple[Array, Array]:
+    def discretize(self, agitation: float) -> tuple[Array, Array]:
         """The transition over one frame, and the covariance that it adds, by Van Loan's method."""
         size = len(self.A)
         drive = np.diag(np.eye(size)[3])
@@ -35,9 +35,13 @@ class Model:
         F = both[size:, size:].T
         return F, agitation**2 * F @ both[:size, size:]
 
-    def forward(self, y: Array, agitation: float) -> tuple[Array, Array, float]:
-        """The means, the covariances and −2 log likelihood. y is by frame, output and axis."""
-        (F, Q), C, size = self.sampled(agitation), self.C, len(self.A)
+    def filter(self, y: Array, agitation: float) -> tuple[Array, Array, float]:
+        """The Kalman filter's means and covariances, and −2 log likelihood.
+
+        y is indexed by frame, output and axis. The outputs are applied one at a time.
+        """
+        F, Q = self.discretize(agitation)
+        C, size = self.C, len(self.A)
         x = np.linalg.pinv(C * np.isfinite(y[0, :, :1])) @ np.nan_to_num(y[0])
         P = np.diag([1e-2, 1.0, 1e2, 1e4, 1e-2, 1.0][:size])  # far wider than any hand moves
         means, covariances = np.empty((len(y), *x.shape)), np.empty((len(y), size, size))
@@ -45,39 +49,44 @@ class Model:
         for k, frame in enumerate(y):
             for row, reading in zip(C, frame, strict=True):
                 if reading[0] == reading[0]:  # not a gap
-                    Ph, surprise = P @ row, reading - row @ x
+                    innovation = reading - row @ x
+                    Ph = P @ row
                     variance = row @ Ph + 1
                     gain = Ph[:, None] / variance
-                    x, P = x + gain * surprise, P - gain * Ph
-                    cost += len(reading) * np.log(variance) + surprise @ surprise / variance
+                    x = x + gain * innovation
+                    P = P - gain * Ph
+                    cost += len(reading) * np.log(variance) + innovation @ innovation / variance
             means[k], covariances[k] = x, (P + P.T) / 2
             x, P = F @ x, F @ covariances[k] @ F.T + Q
         return means, covariances, cost
 
     def smooth(self, y: Array, agitation: float) -> tuple[Array, Array]:
         """The means and covariances given the whole record, by Rauch, Tung and Striebel's pass."""
-        (F, Q), (x, P, _) = self.sampled(agitation), self.forward(y, agitation)
-        ahead = F @ P @ F.T + Q
-        gains = np.linalg.solve(ahead, F @ P).mT
+        F, Q = self.discretize(agitation)
+        x, P, _ = self.filter(y, agitation)
+        predicted = F @ P @ F.T + Q
+        gains = np.linalg.solve(predicted, F @ P).mT
         for k in reversed(range(len(y) - 1)):
             x[k] += gains[k] @ (x[k + 1] - F @ x[k])
-            P[k] += gains[k] @ (P[k + 1] - ahead[k]) @ gains[k].T
+            P[k] += gains[k] @ (P[k + 1] - predicted[k]) @ gains[k].T
         return x, P
 
-    def likeliest(self, y: Array) -> float:
-        middle = y[max(0, (len(y) - TUNING_FRAMES) // 2) :][:TUNING_FRAMES]
+    def fit_agitation(self, y: Array) -> float:
+        """The agitation of maximum likelihood."""
+        first = max(0, (len(y) - TUNING_FRAMES) // 2)
+        middle = y[first : first + TUNING_FRAMES]
         best = minimize_scalar(
-            lambda power: self.forward(middle, 10**power)[2],
+            lambda power: self.filter(middle, 10**power)[2],
             bounds=(-2, 4),
             options={"xatol": 0.05},
         )
         return float(10**best.x)
 
 
-def estimate(track: Track, *, agitation: tuple[float, float] | None = None) -> Estimate:
+def estimate(track: Track, *, agitation: tuple[float, float] | None = None) -> MethodResult:
     """`agitation` is the strength of the white noise, sideways and upward, in m/s^3.5.
 
-    By default it is the one that makes the record likeliest.
+    By default it is estimated from the record, by maximum likelihood.
     """
     if agitation is not None:
         given = arguments.vector("agitation", agitation, ("sideways", "upward"))
@@ -87,28 +96,34 @@ def estimate(track: Track, *, agitation: tuple[float, float] | None = None) -> E
     stick, s = track.stick, track.distances
     m, g, l, L = stick.mass, stick.gravity, stick.balance_point, stick.center_of_oscillation
     A, e = np.eye(6, k=1), np.eye(6)
-    A[3], A[5] = 0.0, (g * e[4] - e[2]) / L
-    sideways = Model(A, (e[0] + np.outer(s, e[4])) / track.noise, track.rate)
+    A[3] = 0.0  # only noise drives c'''
+    A[5] = (g * e[4] - e[2]) / L
+    sideways = NoiseDrivenModel(A, (e[0] + np.outer(s, e[4])) / track.noise, track.rate)
     across = track.points[..., :2] / track.noise
 
     # Two markers fix the height of the centre of mass, at any tilt. Each set of them is a sensor.
-    height, spreads = np.full((len(across), len(track.views), 1), np.nan), []
-    for i, (kind, frames) in enumerate(track.views):
-        shares = track.shares(l, kind)
-        spreads.append(track.noise * np.linalg.norm(shares))
-        height[frames, i, 0] = track.points[frames][:, kind, 2] @ shares / spreads[i]
-    upward = Model(A[:4, :4], e[:1, :4] / np.c_[spreads], track.rate)
+    height = np.full((len(across), len(track.visibility_patterns), 1), np.nan)
+    height_sds = []
+    for i, (markers, frames) in enumerate(track.visibility_patterns):
+        weights = track.marker_weights(l, markers)
+        height_sds.append(track.noise * np.linalg.norm(weights))
+        height[frames, i, 0] = track.points[frames][:, markers, 2] @ weights / height_sds[i]
+    upward = NoiseDrivenModel(A[:4, :4], e[:1, :4] / np.c_[height_sds], track.rate)
 
     measured = across[..., :1] if track.planar else across
-    agitation = agitation or (sideways.likeliest(measured), upward.likeliest(height))
-    (x, P), (z, Pz) = sideways.smooth(across, agitation[0]), upward.smooth(height, agitation[1])
+    agitation = agitation or (sideways.fit_agitation(measured), upward.fit_agitation(height))
+    x, P = sideways.smooth(across, agitation[0])
+    z, Pz = upward.smooth(height, agitation[1])
     lean, lean_rate = x[:, 4], x[:, 5]
     if not (lean**2).sum(axis=1).max() < 1:
         raise ValueError("the kalman method needs a stick that stays well above the horizontal")
     nz = np.sqrt(1 - (lean**2).sum(axis=1))
     wz = -(lean * lean_rate).sum(axis=1) / nz
-    z, push = z[..., 0], m * (e[2] + l * A[5])
-    state = np.c_[x[:, 0], z[:, 0] - l * nz, x[:, 1], z[:, 1] - l * wz, lean, nz, lean_rate, wz]
-    variances = np.c_[push @ P @ push, push @ P @ push, m**2 * Pz[:, 2, 2]]
-    force = np.c_[push @ x, m * (z[:, 2] + g)]
-    return Estimate(state, force, {"agitation": agitation}, variances[..., None] * np.eye(3))
+    z = z[..., 0]
+    contact = np.c_[x[:, 0], z[:, 0] - l * nz]
+    velocity = np.c_[x[:, 1], z[:, 1] - l * wz]
+    state = np.c_[contact, velocity, lean, nz, lean_rate, wz]
+    force_row = m * (e[2] + l * A[5])  # gives the sideways force, m (c'' + l n''), from the state
+    variances = np.c_[force_row @ P @ force_row, force_row @ P @ force_row, m**2 * Pz[:, 2, 2]]
+    force = np.c_[force_row @ x, m * (z[:, 2] + g)]
+    return MethodResult(state, force, {"agitation": agitation}, variances[..., None] * np.eye(3))

@@ -1,4 +1,4 @@
-"""A stick's motion and the force on it, and what a recovered one adds to that."""
+"""`Recovery`, the result of `recover`, and the base class that it shares with `Trial`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from upright.plants.stick import Stick
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Motion:
+class StickMotion:
     """A stick's motion and the force on it, with a row for each frame."""
 
     stick: Stick
@@ -32,7 +32,7 @@ class Motion:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Recovery(Motion):
+class Recovery(StickMotion):
     """The force and the motion that go with a recording.
 
     Each array has a row for each frame, in the recording's own axes. A row is NaN where nothing
@@ -53,16 +53,16 @@ class Recovery(Motion):
     """The unit vector that was taken to point up."""
     method: str
     settings: Mapping[str, Any]
-    """Those that were used, whether given, left at their defaults or chosen from the record, or
-    from its longest piece."""
+    """The method's settings, whether given or chosen by it. For a record that was split, they are
+    those of the longest piece."""
     doubts: tuple[str, ...] = ()
     """The warnings that are reasons not to trust the forces. The rest say what was done."""
     assumptions: tuple[str, ...] = ()
-    """Sentences on what the markers cannot show, and only the one who recorded them can know."""
+    """What had to be assumed because the markers cannot show it, as sentences for you to check."""
     misses: Mapping[str, Array] = field(default_factory=dict)
     """For each marker, how far it was seen from its place on the recovered stick, m."""
     noise: float = np.nan
-    """The markers' own jitter in each coordinate, m, to set beside the misses."""
+    """The standard deviation of the markers' noise in each coordinate, m."""
 
     def __repr__(self) -> str:
         duration = self.time[-1] - self.time[0]

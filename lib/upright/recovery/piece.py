@@ -1,4 +1,4 @@
-"""One unbroken piece of a record: diagnosed, fitted, and turned back to the camera's axes."""
+"""Fit one unbroken piece of a record, and report the result in the camera's axes."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -13,29 +13,29 @@ from upright.recordings.recording import Recording
 from upright.recovery import kalman, lowpass, predictive, prepare, smoother
 from upright.recovery.diagnosis import OFF_CENTER, diagnose
 from upright.recovery.motion import Recovery
-from upright.recovery.noise import missed
-from upright.recovery.perspective import aimed, steadied
-from upright.recovery.track import Estimate, Track
+from upright.recovery.noise import smoothed_away_variance
+from upright.recovery.perspective import correct_shift, correct_zoom
+from upright.recovery.track import MethodResult, Track
 
-METHODS: dict[str, Callable[..., Estimate]] = {
+METHODS: dict[str, Callable[..., MethodResult]] = {
     "smoother": smoother.estimate,
     "predictive": predictive.estimate,
     "kalman": kalman.estimate,
     "filter": lowpass.estimate,
 }
 
-MOST_STRAYS = 0.1
-"""The share of a marker's frames that may be set aside without a doubt."""
+MAX_OUTLIER_FRACTION = 0.1
+"""If more than this fraction of a marker's points are outliers, the result is doubted."""
 
 BALANCE_POINT_GUESSED = 0.04
 """The standard deviation of a balance point that was not given, as a share of the stick's length.
 A foot or a cap with a tenth of the mass moves it by 0.05."""
 
 BALANCE_POINT_MEASURED = 0.002
-"""That of one that was given, as found on the edge of a ruler, m."""
+"""The standard deviation of a balance point that was measured on the edge of a ruler, m."""
 
 
-def fitted(
+def fit_piece(
     recording: Recording,
     markers: Mapping[str, float],
     seen: Track,
@@ -46,32 +46,34 @@ def fitted(
     balance_point_sd: float | None,
 ) -> Recovery:
     """`seen` and `kept` are the recording's track and its frames, from `prepare.select`."""
-    if len(prepare.pieces(seen, kept)) > 1:
+    if len(prepare.split_at_gaps(seen, kept)) > 1:
         raise ValueError("the markers stray from the stick for too long")
-    stick, up = seen.stick, prepare.upward(seen, vertical)
-    axes, origin = prepare.rotation(up), seen.filled.mean(axis=(0, 1))
+    stick, up = seen.stick, prepare.find_vertical(seen, vertical)
+    axes, origin = prepare.upright_axes(up), seen.filled.mean(axis=(0, 1))
     track = replace(seen, points=(seen.points - origin) @ axes.T)
     if recording.picture_center is not None:
         off_center = origin - [*recording.picture_center, 0.0]
-        track = aimed(replace(track, off_center=off_center @ axes.T))
+        track = correct_shift(replace(track, off_center=off_center @ axes.T))
 
-    checked = diagnose(track.even, axes)
-    turned, track = track, steadied(checked.centered(track))
+    diagnosis = diagnose(track.resampled, axes)
+    uncorrected = track
+    track = correct_zoom(diagnosis.center_markers(track))
     try:
-        found = _estimate(track, method, settings)
+        found = _run_method(track, method, settings)
     except ValueError as error:
-        causes = [*checked.doubts, *upside_down(up, vertical)]
+        causes = [*diagnosis.doubts, *warn_if_upside_down(up, vertical)]
         if not causes:
             raise
         raise ValueError(" ".join([f"{error}.", *causes])) from None
-    good = track.seen if found.strays is None else track.seen & ~found.strays
+    good = track.seen if found.outliers is None else track.seen & ~found.outliers
     used = replace(track, points=np.where(good[..., None], track.points, np.nan))
-    if checked.doubts and (good != track.seen).any():  # the strays may be all that was wrong
-        rest = replace(turned, points=np.where(good[..., None], turned.points, np.nan))
-        checked.doubts = diagnose(rest.even, axes).doubts
-    doubts = [*checked.doubts, *upside_down(up, vertical)]
+    if diagnosis.doubts and (good != track.seen).any():  # outliers may be the only fault
+        rest = replace(uncorrected, points=np.where(good[..., None], uncorrected.points, np.nan))
+        diagnosis.doubts = diagnose(rest.resampled, axes).doubts
+    doubts = [*diagnosis.doubts, *warn_if_upside_down(up, vertical)]
 
-    def whole(values: NDArray[Any]) -> Array:
+    def padded(values: NDArray[Any]) -> Array:
+        """With a row for every frame of the recording, NaN outside the piece."""
         rows = np.full((len(recording.time), *values.shape[1:]), np.nan)
         rows[kept] = values
         return rows
@@ -80,32 +82,39 @@ def fitted(
     state[:, 0] += origin
     variance = np.full_like(found.force, np.nan)
     if found.covariance is not None:
-        covariance = found.covariance + np.diag(checked.variance + missed(used, found))
-        covariance += _from_balance_point(track, found, balance_point_sd)
+        covariance = found.covariance + np.diag(
+            diagnosis.variance + smoothed_away_variance(used, found)
+        )
+        covariance += _balance_point_covariance(track, found, balance_point_sd)
         variance = np.einsum("ia,fij,ja->fa", axes, covariance, axes)
     force = found.force @ axes
     if track.planar:
         force[:, 2] = variance[:, 2] = np.nan
-    rms, least = _rms(used, found)
-    if rms > max(5 * least, 0.005) and not doubts:
+    rms, noise_rms = _rms(used, found)
+    if rms > max(5 * noise_rms, 0.005) and not doubts:
         doubts.append(
             f"The recovered motion is {1000 * rms:.0f} mm from the measured one, where noise "
-            f"accounts for {1000 * least:.1f} mm. The method has not followed the stick, and its "
-            "forces should not be trusted."
+            f"accounts for {1000 * noise_rms:.1f} mm. The method has not followed the stick, and "
+            "its forces should not be trusted."
         )
-    gaps = [*_gaps(recording, used, kept, method)]
-    misses = np.linalg.norm(track.misses(found.state[:, :3], found.state[:, 6:9]), axis=2)
+    gaps = [*_gap_warnings(recording, used, kept, method)]
+    misses = np.linalg.norm(track.residuals(found.state[:, :3], found.state[:, 6:9]), axis=2)
     return Recovery(
         time=recording.time,
-        force=whole(force),
-        force_sd=whole(np.sqrt(variance)),
-        state=whole(state.reshape(-1, 12)),
+        force=padded(force),
+        force_sd=padded(np.sqrt(variance)),
+        state=padded(state.reshape(-1, 12)),
         rms=rms,
         noise=track.noise,
-        warnings=(*recording.warnings, *doubts, *checked.notes, *(said for said, _ in gaps)),
-        doubts=(*doubts, *(said for said, harmful in gaps if harmful)),
+        warnings=(
+            *recording.warnings,
+            *doubts,
+            *diagnosis.notes,
+            *(warning for warning, _ in gaps),
+        ),
+        doubts=(*doubts, *(warning for warning, harmful in gaps if harmful)),
         assumptions=tuple(_assumptions(track, balance_point_sd)),
-        misses=dict(zip(markers, whole(misses).T, strict=True)),
+        misses=dict(zip(markers, padded(misses).T, strict=True)),
         stick=stick,
         vertical=up,
         method=method,
@@ -113,20 +122,22 @@ def fitted(
     )
 
 
-def _estimate(track: Track, method: str, settings: dict[str, Any]) -> Estimate:
-    """The smoother takes frames as they come. The other methods need them evenly spaced."""
-    if method == "smoother" or track.even is track:
+def _run_method(track: Track, method: str, settings: dict[str, Any]) -> MethodResult:
+    """Run a method. Only the smoother accepts uneven frames, so the others get them resampled."""
+    if method == "smoother" or track.resampled is track:
         return METHODS[method](track, **settings)
-    found = METHODS[method](track.even, **settings)
+    found = METHODS[method](track.resampled, **settings)
 
-    def back(rows: Array) -> Array:
-        return np.asarray(CubicSpline(track.even.time, rows)(track.time))
+    def at_frame_times(rows: Array) -> Array:
+        return np.asarray(CubicSpline(track.resampled.time, rows)(track.time))
 
-    covariance = None if found.covariance is None else np.abs(back(found.covariance))
-    return Estimate(back(found.state), back(found.force), found.settings, covariance)
+    covariance = None if found.covariance is None else np.abs(at_frame_times(found.covariance))
+    return MethodResult(
+        at_frame_times(found.state), at_frame_times(found.force), found.settings, covariance
+    )
 
 
-def upside_down(up: Array, vertical: str | ArrayLike | None) -> Iterator[str]:
+def warn_if_upside_down(up: Array, vertical: str | ArrayLike | None) -> Iterator[str]:
     if vertical is None and up.sum() < 0:
         yield (
             f"The stick points along -{'xyz'[up.argmin()]}, which was taken to be up. If it is "
@@ -134,7 +145,7 @@ def upside_down(up: Array, vertical: str | ArrayLike | None) -> Iterator[str]:
         )
 
 
-def _from_balance_point(track: Track, found: Estimate, sd: float | None) -> Array:
+def _balance_point_covariance(track: Track, found: MethodResult, sd: float | None) -> Array:
     """The covariance that an uncertain balance point l adds to the force in each frame.
 
     The markers show c and n whatever l is, and F = m (c'' + l n'' + g e_z), so dF/dl = m n''.
@@ -166,23 +177,25 @@ def _assumptions(track: Track, balance_point_sd: float | None) -> Iterator[str]:
         )
 
 
-def _rms(track: Track, found: Estimate) -> tuple[float, float]:
-    """Equation 4.1, over the whole frames, and what noise alone gives."""
+def _rms(track: Track, found: MethodResult) -> tuple[float, float]:
+    """The RMS error of Bodor et al., (4.1), and the value that noise alone would give it, m."""
 
-    def squares(misses: Array) -> Array:
-        c, n = track.line(misses)
+    def squares(residuals: Array) -> Array:
+        c, n = track.fit_line(residuals)
         along = track.stick.length * n
         return np.asarray(((c + along) ** 2 + along**2).sum(axis=1))  # E_r, by (2.1) and (2.2)
 
     placed = replace(track, points=track.filled)
-    misses = placed.misses(found.state[:, :3], found.state[:, 6:9])[track.whole]
+    residuals = placed.residuals(found.state[:, :3], found.state[:, 6:9])[track.locatable]
     tip = track.stick.length
-    noise = track.noise_at(tip) / np.linalg.norm(track.shares(tip))  # more, if a marker was lost
+    noise = track.noise_at(tip) / np.linalg.norm(
+        track.marker_weights(tip)
+    )  # more, if a marker was lost
     each_alone = noise * np.eye(len(track.distances))[..., None] * np.ones(3)
-    return float(np.sqrt(squares(misses).mean())), float(np.sqrt(squares(each_alone).sum()))
+    return float(np.sqrt(squares(residuals).mean())), float(np.sqrt(squares(each_alone).sum()))
 
 
-def _gaps(
+def _gap_warnings(
     recording: Recording, used: Track, kept: slice, method: str
 ) -> Iterator[tuple[str, bool]]:
     """Sentences on the points that were not used, and whether each is a reason for doubt."""
@@ -198,12 +211,15 @@ def _gaps(
             (unused & lost, "is missing"),
             (unused & ~lost, "strays from the stick"),
         ):
-            if runs := prepare.stretches(flags):
+            if runs := prepare.true_runs(flags):
                 begin, end = max(runs, key=lambda run: run[1] - run[0])
-                blind = [b - a for a, b in prepare.stretches(flags & ~used.whole)]
-                crude = bool(blind) and method in ("filter", "predictive")
-                how = "Bridged" + " by straight lines" * crude if blind else "The others suffice"
-                many = (flags & ~lost).sum() > MOST_STRAYS * (~lost).sum()
+                bridged_lengths = [b - a for a, b in prepare.true_runs(flags & ~used.locatable)]
+                linearly = bool(bridged_lengths) and method in ("filter", "predictive")
+                if not bridged_lengths:
+                    how = "The others suffice"
+                else:
+                    how = "Bridged by straight lines" if linearly else "Bridged"
+                many = (flags & ~lost).sum() > MAX_OUTLIER_FRACTION * (~lost).sum()
                 if many:
                     how = (
                         "That is too many for chance. Check the tracking, and the times: if the "
@@ -212,5 +228,5 @@ def _gaps(
                 yield (
                     f"Marker {name!r} {fault} in {flags.sum()} of the frames, at most "
                     f"{end - begin} in a row (at {time[begin]:.2f} s). {how}.",
-                    bool(many) or (crude and max(blind) > 0.04 * used.rate),
+                    bool(many) or (linearly and max(bridged_lengths) > 0.04 * used.rate),
                 )

@@ -1,6 +1,6 @@
 """The `predictive` method of Bodor, Bencsik and Insperger (2018), whose equations are in brackets.
 
-A simulated stick chases the measured one. In each window we plan the motion that stays closest
+A simulated stick tracks the measured one. In each window we plan the motion that stays closest
 to the measurements (`window.py`), apply the start of its force to the nonlinear stick, and plan
 again. The coordinates q are the contact point and two angles, with
 n = (sin α cos β, sin β, cos α cos β).
@@ -15,38 +15,42 @@ from scipy.linalg import LinAlgError
 from upright import arguments
 from upright.arguments import Array
 from upright.plants.stick import Stick
-from upright.recovery.track import UP, Estimate, Track, unit
+from upright.recovery.track import UP, MethodResult, Track, normalize
 from upright.recovery.window import Affine, Plan, Waves, solve
 
 
 def equations(stick: Stick, q: Array, rate: Array, acceleration: Array) -> tuple[Array, ...]:
     """r and r'' of (2.1), the force of (2.6) and g_u of (2.7), for rows of q, q' and q''."""
     (sa, sb), (ca, cb) = np.sin(q.T[3:]), np.cos(q.T[3:])
-    (da, db), (dda, ddb), zero = rate.T[3:], acceleration.T[3:], 0 * sa
+    (da, db), (dda, ddb) = rate.T[3:], acceleration.T[3:]
+    zero = 0 * sa
     n = np.array([sa * cb, sb, ca * cb])
     n_a, n_b = np.array([ca * cb, zero, -sa * cb]), np.array([-sa * sb, cb, -ca * sb])
     n_aa, n_ab = np.array([-sa * cb, zero, -ca * cb]), np.array([-ca * sb, zero, sa * sb])
-    turning = (n_a * dda + n_b * ddb + n_aa * da**2 + 2 * n_ab * da * db - n * db**2).T  # n''
+    n_ddot = (n_a * dda + n_b * ddb + n_aa * da**2 + 2 * n_ab * da * db - n * db**2).T  # n''
 
-    m, d, felt = stick.mass, stick.length, acceleration[:, :3] + stick.gravity * UP
+    m, d = stick.mass, stick.length
+    specific_force = acceleration[:, :3] + stick.gravity * UP
     r = np.hstack([q[:, :3] + d * n.T, d * n.T])
-    r2 = np.hstack([acceleration[:, :3] + d * turning, d * turning])
-    moment = m * stick.balance_point * (felt + stick.center_of_oscillation * turning).T
+    r2 = np.hstack([acceleration[:, :3] + d * n_ddot, d * n_ddot])
+    moment = m * stick.balance_point * (specific_force + stick.center_of_oscillation * n_ddot).T
     g_u = np.array([(n_a * moment).sum(axis=0), (n_b * moment).sum(axis=0)]).T
-    return r, r2, m * (felt + stick.balance_point * turning), g_u
+    return r, r2, m * (specific_force + stick.balance_point * n_ddot), g_u
 
 
 def linearize(stick: Stick, about: Array, weights: Array) -> tuple[Affine, Affine]:
     """E of (3.8), without the measurements, and g_u of (3.1), about a row of (q, q', q'').
 
-    An imaginary step gives the derivatives (3.2) to (3.4) exactly. Each ε includes the value at
+    A complex step gives the derivatives (3.2) to (3.4) exactly. Each ε includes the value at
     the point itself, which (3.5) leaves out.
     """
     r, r2, _, g_u = equations(stick, *np.hsplit(about + 1e-20j * np.eye(15), 3))
 
     def affine(values: Array) -> Affine:
-        slope = values.imag.T * 1e20
-        return Affine(slope[:, 10:], slope[:, 5:10], slope[:, :5], values[0].real - slope @ about)
+        jacobian = values.imag.T * 1e20
+        return Affine(
+            jacobian[:, 10:], jacobian[:, 5:10], jacobian[:, :5], values[0].real - jacobian @ about
+        )
 
     return affine(np.hstack([weights[0] * r, weights[1] * r2])), affine(g_u)  # (2.3)
 
@@ -68,22 +72,21 @@ def windows(
 ) -> Iterator[Window]:
     """Section 3.3, with a horizon of `ahead` frames and a step of `stride` frames."""
     stick, h, last = track.stick, 1 / track.rate, len(track.points) - 1
-    contact, n = track.line(track.filled)
+    contact, n = track.fit_line(track.filled)
     measured = np.hstack([contact + stick.length * n, stick.length * n])  # r_m, by extrapolation
     D, (s0, s2) = waves.derivative(), weights
     time, state, acceleration = track.time, np.empty(0), np.zeros(5)
 
     for frame in range(0, last, stride):
-        # At the end of the record the fit reaches backward, and the horizon shortens.
+        # Near the end of the record the horizon shortens, and the fit uses earlier frames.
         span = min(frame, last - ahead) + np.arange(ahead + 1)
-        fitter = np.linalg.pinv(waves(time[span] - frame * h))
-        P_r, K_1 = measured[span].T @ fitter, fitter.sum(axis=0)  # (3.6)
+        pseudoinverse = np.linalg.pinv(waves(time[span] - frame * h))
+        P_r, K_1 = measured[span].T @ pseudoinverse, pseudoinverse.sum(axis=0)  # (3.6)
         P = np.vstack([s0 * P_r, s2 * P_r @ D @ D])  # (3.7)
         if not frame:
-            (tip, along), (tip_rate, along_rate) = (
-                np.split(P_r @ phi, 2) for phi in (waves(0.0), D @ waves(0.0))
-            )
-            state = np.r_[tip - along, tip_rate - along_rate, *unit(along, along_rate)]
+            tip, along = np.split(P_r @ waves(0.0), 2)
+            tip_rate, along_rate = np.split(P_r @ (D @ waves(0.0)), 2)
+            state = np.r_[tip - along, tip_rate - along_rate, *normalize(along, along_rate)]
 
         start = coordinates(state)
         E, g_u = linearize(stick, np.append(start, acceleration), weights)
@@ -102,7 +105,7 @@ def estimate(
     frequencies: tuple[float, ...] = (0.1, 8.0),
     horizon: float = 0.35,
     step: float = 0.02,
-) -> Estimate:
+) -> MethodResult:
     """`weights` are s0 and s2, for metres and seconds, and `frequencies` are in rad/s.
 
     `horizon` and `step` are in seconds, and are rounded to whole frames.
@@ -138,7 +141,7 @@ def estimate(
             f"{reached / track.rate:.2f} s. A long horizon or step, or a large s0/s2, can do this"
         ) from None
     settings = {"weights": tuple(s.tolist()), "frequencies": tuple(alphas.tolist())}
-    return Estimate(
+    return MethodResult(
         state, force, settings | {"horizon": ahead / track.rate, "step": stride / track.rate}
     )
 
@@ -154,7 +157,7 @@ def coordinates(state: Array) -> Array:
 
 
 def _resimulate(stick: Stick, state: Array, force: Array, h: float) -> Array:
-    """The nonlinear equations (2.5), by Runge and Kutta's rule, with a force every half step."""
+    """The nonlinear equations (2.5), by RK4, with a force every half step."""
 
     def rates(state: Array, force: Array) -> Array:
         return np.array(stick.rates(state.tolist(), force.tolist()))
@@ -164,6 +167,7 @@ def _resimulate(stick: Stick, state: Array, force: Array, h: float) -> Array:
         k1 = rates(state, begin)
         k2 = rates(state + h / 2 * k1, middle)
         k3 = rates(state + h / 2 * k2, middle)
-        state = state + h / 6 * (k1 + 2 * k2 + 2 * k3 + rates(state + h * k3, end))
+        k4 = rates(state + h * k3, end)
+        state = state + h / 6 * (k1 + 2 * k2 + 2 * k3 + k4)
         states.append(state)
     return np.array(states)

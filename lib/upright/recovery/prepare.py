@@ -11,19 +11,19 @@ from upright import arguments
 from upright.arguments import Array
 from upright.plants.stick import Stick
 from upright.recordings.recording import Recording
-from upright.recovery.noise import jitter, measure
-from upright.recovery.track import APART, Track
+from upright.recovery.noise import measure_noise, white_noise_sd
+from upright.recovery.track import MIN_SEPARATION, Track
 
 RATES = 20.0, 2000.0
 """The slowest and the fastest camera, Hz."""
 
-SHORTEST, LONGEST_GAP = 1.0, 1.0
-"""The least that must be recorded, and the most that may be missing at a stretch, s."""
+MIN_DURATION, LONGEST_GAP = 1.0, 1.0
+"""The shortest usable record, and the longest gap that can be bridged, s."""
 
 MAX_FRAMES = 1_000_000
 
-JUMP = 0.05
-"""A point this far from its neighbours' median is not the marker, m."""
+MAX_JUMP = 0.05
+"""A point this far from the median of the neighbouring frames is an outlier, m."""
 
 AXES = {
     "x": (1, 0, 0),
@@ -36,14 +36,14 @@ AXES = {
 
 
 def select(recording: Recording, stick: Stick, markers: Mapping[str, float]) -> tuple[Track, slice]:
-    """The named markers, from the first whole frame to the last, and those frames."""
+    """The track of the named markers, without outliers, and the slice of frames that it spans."""
     for name, distance in markers.items():
         if not 0 <= distance <= 1.05 * stick.length:
             accepted = f"in metres, from 0 to the stick's length of {stick.length:g}"
             raise arguments.refusal(f"markers[{name!r}]", distance, accepted)
     distances = np.array(list(markers.values()), dtype=float)
-    if np.ptp(distances) < APART:
-        raise arguments.refusal("markers", dict(markers), f"at least {APART:g} m apart")
+    if np.ptp(distances) < MIN_SEPARATION:
+        raise arguments.refusal("markers", dict(markers), f"at least {MIN_SEPARATION:g} m apart")
     if not RATES[0] <= recording.rate <= RATES[1]:
         accepted = "from {:g} to {:g} Hz".format(*RATES)
         raise arguments.refusal("the recording's rate", recording.rate, accepted)
@@ -58,44 +58,44 @@ def select(recording: Recording, stick: Stick, markers: Mapping[str, float]) -> 
     given = Track(
         stick, recording.rate, distances, points, recording.planar, time if uneven else None
     )
-    track, kept = _trimmed(given)
+    track, kept = _trim_ends(given)
     _check_spacing(track)
 
     window = max(5, 2 * round(0.05 * track.rate) + 1), 1, 1
-    usual = median_filter(track.filled, window, mode="mirror")
-    jump = max(JUMP, 10 * jitter(track.time, track.points))
-    jumped = np.linalg.norm(track.points - usual, axis=2) > jump
-    along = track.line(track.filled)[1]
+    median = median_filter(track.filled, window, mode="mirror")
+    jump = max(MAX_JUMP, 10 * white_noise_sd(track.time, track.points))
+    jumped = np.linalg.norm(track.points - median, axis=2) > jump
+    along = track.fit_line(track.filled)[1]
     swapped = along @ np.median(along, axis=0) < 0
     points[kept][jumped | swapped[:, None]] = np.nan
-    track, kept = _trimmed(replace(given, points=points))
-    noise, cutoff = measure(track)
+    track, kept = _trim_ends(replace(given, points=points))
+    noise, cutoff = measure_noise(track)
     return replace(track, noise=noise, cutoff=cutoff), kept
 
 
-def pieces(track: Track, kept: slice) -> list[slice]:
+def split_at_gaps(track: Track, kept: slice) -> list[slice]:
     """The recording's frames between the gaps that are too long to bridge."""
-    whole = np.flatnonzero(track.whole)
-    breaks = np.flatnonzero(np.diff(track.time[whole]) > LONGEST_GAP + 1.001 / track.rate) + 1
-    return [slice(run[0], run[-1] + 1) for run in np.split(kept.start + whole, breaks)]
+    locatable = np.flatnonzero(track.locatable)
+    breaks = np.flatnonzero(np.diff(track.time[locatable]) > LONGEST_GAP + 1.001 / track.rate) + 1
+    return [slice(run[0], run[-1] + 1) for run in np.split(kept.start + locatable, breaks)]
 
 
-def stretches(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
-    """The start of each run of True, and the index after its end."""
+def true_runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    """The first index of each run of True, and the index after its end."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _trimmed(track: Track) -> tuple[Track, slice]:
-    whole = np.flatnonzero(track.whole)
-    if len(whole) < SHORTEST * track.rate:
+def _trim_ends(track: Track) -> tuple[Track, slice]:
+    locatable = np.flatnonzero(track.locatable)
+    if len(locatable) < MIN_DURATION * track.rate:
         raise ValueError(
-            f"two markers must be seen together for at least {SHORTEST:g} s, "
-            f"but are for {len(whole) / track.rate:.3g} s"
+            f"two markers must be seen together for at least {MIN_DURATION:g} s, "
+            f"but are for {len(locatable) / track.rate:.3g} s"
         )
-    kept = slice(whole[0], whole[-1] + 1)
-    clock = None if track.clock is None else track.clock[kept] - track.clock[kept.start]
-    return replace(track, points=track.points[kept], clock=clock), kept
+    kept = slice(locatable[0], locatable[-1] + 1)
+    times = None if track.times is None else track.times[kept] - track.times[kept.start]
+    return replace(track, points=track.points[kept], times=times), kept
 
 
 def _check_spacing(track: Track) -> None:
@@ -113,9 +113,9 @@ def _check_spacing(track: Track) -> None:
         )
 
 
-def upward(track: Track, vertical: str | ArrayLike | None) -> Array:
+def find_vertical(track: Track, vertical: str | ArrayLike | None) -> Array:
     """The unit vector that points up, in the camera's axes."""
-    along = np.median(track.line(track.filled)[1], axis=0)
+    along = np.median(track.fit_line(track.filled)[1], axis=0)
     if vertical is None:
         vertical = max(AXES, key=lambda name: along @ AXES[name])
     if isinstance(vertical, str) and vertical.lower() not in AXES:
@@ -133,7 +133,7 @@ def upward(track: Track, vertical: str | ArrayLike | None) -> Array:
     return np.asarray(up / np.linalg.norm(up))
 
 
-def rotation(up: Array) -> Array:
+def upright_axes(up: Array) -> Array:
     """The rows are right-handed axes, of which the third is `up`."""
     first = np.eye(3)[np.argmin(np.abs(up) > 0.7)]
     first = first - (first @ up) * up

@@ -1,4 +1,4 @@
-"""`recover`: any method, behind one result, for a record in one piece or several."""
+"""`recover`: check the arguments, split the record at its long gaps, and fit each piece."""
 
 import inspect
 from collections.abc import Mapping
@@ -16,9 +16,7 @@ from upright.recordings.recording import Recording
 from upright.recovery import prepare
 from upright.recovery.identify import identify
 from upright.recovery.motion import Recovery
-from upright.recovery.piece import METHODS, fitted, upside_down
-
-__all__ = ["METHODS", "Recovery", "recover"]
+from upright.recovery.piece import METHODS, fit_piece, warn_if_upside_down
 
 
 def recover(
@@ -60,7 +58,7 @@ def recover(
     >>> print(f"{found.force[:, 2].mean():.1f} N upward", found.warnings)
     2.0 N upward ()
     """
-    _check(recording, stick, method, settings)
+    _check_arguments(recording, stick, method, settings)
     if balance_point_sd is not None:
         balance_point_sd = arguments.number("balance_point_sd", balance_point_sd, at_least=0)
         if balance_point_sd > stick.length / 2:
@@ -68,9 +66,11 @@ def recover(
             raise arguments.refusal("balance_point_sd", balance_point_sd, accepted)
     recording, markers = identify(recording, markers)
     seen, kept = prepare.select(recording, stick, markers)
-    pieces, time = prepare.pieces(seen, kept), recording.time
+    pieces, time = prepare.split_at_gaps(seen, kept), recording.time
     if len(pieces) == 1:
-        return fitted(recording, markers, seen, kept, method, vertical, settings, balance_point_sd)
+        return fit_piece(
+            recording, markers, seen, kept, method, vertical, settings, balance_point_sd
+        )
     gaps = [
         f"marker is lost or astray from {time[a.stop - 1]:.2f} to {time[b.start]:.2f} s"
         for a, b in pairwise(pieces)
@@ -81,30 +81,31 @@ def recover(
             "To fit each side of it apart, give split=True"
         )
 
-    up, fits, failures = prepare.upward(seen, vertical), [], []
-    doubts = [*upside_down(up, vertical)]
-    said = [*recording.warnings, *doubts]
-    said += [f"A {gap}. The record is split there, with no forces between." for gap in gaps]
+    up = prepare.find_vertical(seen, vertical)
+    fits, failures = [], []
+    doubts = [*warn_if_upside_down(up, vertical)]
+    warnings = [*recording.warnings, *doubts]
+    warnings += [f"A {gap}. The record is split there, with no forces between." for gap in gaps]
     for piece in pieces:
         begin, end = time[piece][[0, -1]]
         part = replace(recording.between(begin, end), warnings=())
         span = f"From {begin:.2f} to {end:.2f} s"
         try:
             track, frames = prepare.select(part, stick, markers)
-            fit = fitted(part, markers, track, frames, method, up, settings, balance_point_sd)
+            fit = fit_piece(part, markers, track, frames, method, up, settings, balance_point_sd)
         except ValueError as error:
             failures.append(error)
-            said.append(f"{span} there are no forces: {str(error).rstrip('.')}.")
+            warnings.append(f"{span} there are no forces: {str(error).rstrip('.')}.")
         else:
             fits.append((piece, fit))
-            said += [f"{span}: {warning}" for warning in fit.warnings]
+            warnings += [f"{span}: {warning}" for warning in fit.warnings]
             doubts += [f"{span}: {doubt}" for doubt in fit.doubts]
     if not fits:
         raise failures[0]
-    return replace(_joined(time, fits), warnings=tuple(said), doubts=tuple(doubts))
+    return replace(_join_pieces(time, fits), warnings=tuple(warnings), doubts=tuple(doubts))
 
 
-def _joined(time: Array, fits: list[tuple[slice, Recovery]]) -> Recovery:
+def _join_pieces(time: Array, fits: list[tuple[slice, Recovery]]) -> Recovery:
     force, force_sd, state = (np.full((len(time), width), np.nan) for width in (3, 3, 12))
     misses = {name: np.full(len(time), np.nan) for name in fits[0][1].misses}
     for piece, fit in fits:
@@ -119,12 +120,14 @@ def _joined(time: Array, fits: list[tuple[slice, Recovery]]) -> Recovery:
         force_sd=force_sd,
         state=state,
         rms=float(np.sqrt(np.average([fit.rms**2 for _, fit in fits], weights=lengths))),
-        assumptions=tuple(dict.fromkeys(said for _, fit in fits for said in fit.assumptions)),
+        assumptions=tuple(dict.fromkeys(each for _, fit in fits for each in fit.assumptions)),
         misses=misses,
     )
 
 
-def _check(recording: object, stick: object, method: object, settings: dict[str, Any]) -> None:
+def _check_arguments(
+    recording: object, stick: object, method: object, settings: dict[str, Any]
+) -> None:
     if not isinstance(recording, Recording):
         raise arguments.refusal("recording", recording, "a Recording, as read_recording returns")
     if not isinstance(stick, Stick):

@@ -16,11 +16,11 @@ from upright import arguments
 from upright.arguments import Array
 from upright.feedback.lqr import lqr
 from upright.plants.stick import Stick
-from upright.recovery.prepare import rotation, stretches
-from upright.recovery.recover import Recovery
+from upright.recovery.motion import Recovery
+from upright.recovery.prepare import true_runs, upright_axes
 
 MARGIN = 0.5
-"""What is left out at each end, where every method knows least, s."""
+"""The time left out at each end, where every method is least accurate, s."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,44 +49,47 @@ def replay(found: Recovery, restart: float = 1.0) -> Replay:
     if not frame <= arguments.number("restart", restart) <= 10:
         raise arguments.refusal("restart", restart, f"from one frame, {frame:.3g} s, to 10 s")
     both = np.nan_to_num(np.hstack([found.state, found.force]))  # a planar record has no Fz
-    both = both.reshape(-1, 5, 3) @ rotation(found.vertical).T
+    both = both.reshape(-1, 5, 3) @ upright_axes(found.vertical).T
     stick, K = found.stick, _gains(found.stick)
     drifts, corrections = [], []
-    for begin, end in stretches(np.isfinite(found.force[:, 0])):
+    for begin, end in true_runs(np.isfinite(found.force[:, 0])):
         margin = min(round(MARGIN / frame), (end - begin) // 4)
         part = slice(begin + margin, end - margin)
         time, rows = found.time[part], both[part].reshape(-1, 15)
-        corrections.append(_errors(stick, time, rows, K, len(rows)) @ K.T)
-        error = _errors(stick, time, rows, 0 * K, round(restart / frame))
+        corrections.append(_replay_errors(stick, time, rows, K, len(rows)) @ K.T)
+        error = _replay_errors(stick, time, rows, 0 * K, round(restart / frame))
         ends = error[:, :3], error[:, :3] + stick.length * error[:, 6:9]
         drifts.append(np.linalg.norm(ends, axis=2).max())
     size = np.linalg.norm(np.vstack(corrections), axis=1)
     return Replay(float(max(drifts)), float(np.sqrt(np.mean(size**2))))
 
 
-def _errors(stick: Stick, time: Array, rows: Array, K: Array, restart: int) -> Array:
+def _replay_errors(stick: Stick, time: Array, rows: Array, K: Array, restart: int) -> Array:
     """In each frame, the replayed state less the recovered one, under the feedback −K times that.
 
     Each of `rows` is a recovered state and force. `restart` is in frames.
     """
-    path, slopes, errors = CubicSpline(time, rows), np.zeros((len(RK45.C), 12)), []
+    path = CubicSpline(time, rows)
+    stage_rates = np.zeros((len(RK45.C), 12))
+    errors = []
     for k, frame in enumerate(np.diff(time).tolist()):
-        steps = math.ceil(frame * max(100.0, 30 / stick.length) - 1e-6)  # a short stick is quick
+        steps_per_second = max(100.0, 30 / stick.length)  # a short stick moves faster
+        steps = math.ceil(frame * steps_per_second - 1e-6)
         h = frame / steps
         if k % restart == 0:
             state = rows[k, :12]
         for step in range(steps):
             for i, wanted in enumerate(path(time[k] + (step + RK45.C) * h)):
-                stage = state + h * RK45.A[i] @ slopes[:-1]
+                stage = state + h * RK45.A[i] @ stage_rates[:-1]
                 force = wanted[12:] - K @ (stage - wanted[:12])
-                slopes[i] = stick.rates(stage.tolist(), force.tolist())
-            state = state + h * RK45.B @ slopes
+                stage_rates[i] = stick.rates(stage.tolist(), force.tolist())
+            state = state + h * RK45.B @ stage_rates
         errors.append(state - rows[k + 1, :12])
     return np.array(errors)
 
 
 def _gains(stick: Stick) -> Array:
-    """A regulator for the upright stick. Force is priced by the acceleration that it gives."""
+    """LQR gains for the upright stick, with R = I/m², which weighs force as acceleration."""
     free = [0, 1, 2, 3, 4, 5, 6, 7, 9, 10]  # near upright, nz and its rate follow from the rest
     model = stick.linearize(force=[0, 0, stick.mass * stick.gravity])
     A, B = model.A[np.ix_(free, free)], model.B[free]

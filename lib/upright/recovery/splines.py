@@ -1,7 +1,7 @@
 """A curve in space as a B-spline, and the banded algebra that fitting one needs.
 
 The unknowns are the spline's coefficients: x, y and z for the first, then for the second, and so
-on. Each instant depends on eight neighbouring coefficients, so every cost is linear in the length.
+on. Each instant depends on eight neighbouring coefficients, so the work is linear in the length.
 """
 
 from dataclasses import dataclass
@@ -27,10 +27,10 @@ class Jacobian:
     blocks: Array
     """By row, coefficient, entry of the vector and axis of the coefficient."""
     first: NDArray[np.int_]
-    """The first of each row's coefficients. From row to row it never falls."""
+    """The index of each row's first coefficient. It never decreases from row to row."""
 
-    def slid(self, stencil: Array) -> "Jacobian":
-        """That of `slide(stencil, vectors)`."""
+    def with_stencil(self, stencil: Array) -> "Jacobian":
+        """The Jacobian of `apply_stencil(stencil, vectors)`."""
         count, width = len(self.first) - len(stencil) + 1, self.blocks.shape[1]
         shifts = [self.first[j : j + count] - self.first[:count] for j in range(len(stencil))]
         blocks = np.zeros((count, width + shifts[-1].max(), *self.blocks.shape[2:]))
@@ -49,11 +49,11 @@ class Jacobian:
             stack, left = self.first[part] - self.first[begin], 3 * self.first[begin]
             place = np.arange(len(stack)) - np.searchsorted(stack, stack)
             rows = np.zeros((stack[-1] + 1, place.max() + 1, residuals.shape[1], size + 1))
-            slopes = rows[..., :size].reshape(*rows.shape[:3], -1, 3)  # a view
-            slopes[stack, place] = self.blocks[part].swapaxes(1, 2)
+            derivatives = rows[..., :size].reshape(*rows.shape[:3], -1, 3)  # a view
+            derivatives[stack, place] = self.blocks[part].swapaxes(1, 2)
             rows[stack, place, :, size] = residuals[part]
             rows = rows.reshape(len(rows), -1, size + 1)
-            products = rows.mT @ rows.copy()  # NumPy's way for one array twice is slower here
+            products = rows.mT @ rows.copy()  # the copy avoids NumPy's slower path for AᵀA
             for j in range(size):
                 columns = slice(left + j, left + j + 3 * len(rows), 3)
                 # The last stack may reach past the last coefficient, with zeros.
@@ -62,8 +62,8 @@ class Jacobian:
                 gradient[columns] += sums[-1]
 
     def covariance(self, inverse: Array) -> Array:
-        """Of each row's vector, given the band of the coefficients' covariance."""
-        G = _flat(self.blocks)
+        """The covariance of each row's vector, given the band of the coefficients' covariance."""
+        G = _as_matrices(self.blocks)
         i, j = np.indices((G.shape[2], G.shape[2]))
         result = np.empty((*G.shape[:2], G.shape[1]))
         for begin in range(0, len(G), BATCH):
@@ -74,12 +74,12 @@ class Jacobian:
         return result
 
 
-def _flat(blocks: Array) -> Array:
-    """By row, entry of the vector and unknown."""
+def _as_matrices(blocks: Array) -> Array:
+    """The blocks as matrices, indexed by row, entry of the vector and unknown."""
     return blocks.transpose(0, 2, 1, 3).reshape(len(blocks), blocks.shape[2], -1)
 
 
-def slide(stencil: Array, rows: Array) -> Array:
+def apply_stencil(stencil: Array, rows: Array) -> Array:
     """The stencil's weighted sum of each run of neighbouring rows."""
     return np.asarray(np.lib.stride_tricks.sliding_window_view(rows, len(stencil), 0) @ stencil)
 
@@ -92,23 +92,23 @@ class Basis:
         self.first = np.minimum((time / spacing + 1e-6).astype(int), pieces - 1)
         # Every piece is alike, so even frames have only a few different places within one.
         places, which = np.unique(time / spacing - self.first, return_inverse=True)
-        bump, along = BSpline.basis_element(np.arange(WIDTH + 1)), np.arange(DEGREE, -1, -1)
-        self.values = [bump(places[:, None] + along, k)[which] / spacing**k for k in range(5)]
+        element, along = BSpline.basis_element(np.arange(WIDTH + 1)), np.arange(DEGREE, -1, -1)
+        self.values = [element(places[:, None] + along, k)[which] / spacing**k for k in range(5)]
         layout = (self.first[:, None] + np.arange(WIDTH)).ravel(), WIDTH * np.arange(len(time) + 1)
         self.matrices = [csr_array((v.ravel(), *layout), (len(v), self.size)) for v in self.values]
 
     def curve(self, coefficients: Array, derivative: int) -> Array:
         return np.asarray(self.matrices[derivative] @ coefficients)
 
-    def jacobian(self, slopes: dict[int, Array]) -> Jacobian:
-        """Of a vector at each time, by the chain rule.
+    def jacobian(self, partials: dict[int, Array]) -> Jacobian:
+        """The Jacobian of a vector at each time against the coefficients, by the chain rule.
 
-        `slopes[k]` says how it depends on the curve's k-th derivative, for each time, with a
-        last index for the axis of the curve.
+        `partials[k]` is the vector's derivative with respect to the curve's k-th derivative. It is
+        indexed first by time, and last by the axis of the curve.
         """
-        values = np.stack([self.values[k] for k in slopes], axis=2)
-        stacked = np.stack(np.broadcast_arrays(*slopes.values()), axis=1)
-        blocks = values @ stacked.reshape(len(values), len(slopes), -1)
+        values = np.stack([self.values[k] for k in partials], axis=2)
+        stacked = np.stack(np.broadcast_arrays(*partials.values()), axis=1)
+        blocks = values @ stacked.reshape(len(values), len(partials), -1)
         return Jacobian(blocks.reshape(len(values), WIDTH, -1, 3), self.first)
 
 

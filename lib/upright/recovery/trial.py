@@ -15,18 +15,18 @@ from upright.arguments import Array
 from upright.plants.plant import Numbers, Plant
 from upright.plants.stick import Stick
 from upright.recordings.recording import Recording
-from upright.recovery.motion import Motion
+from upright.recovery.motion import StickMotion
 from upright.simulation.simulate import simulate
 
 HAND_MASS, LAG = 1.2, 0.02
 """kg, and s for each of the muscle's two lags."""
 
 WARM_UP, LONGEST = 2.0, 600.0
-"""How long the stick is balanced before the camera starts, and the most that it records, s."""
+"""How long the stick is balanced before the camera starts, and the longest trial, s."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Trial(Motion):
+class Trial(StickMotion):
     """What the camera saw, and the truth behind it, with a row for each frame. z is up."""
 
     recording: Recording
@@ -47,7 +47,7 @@ class Trial(Motion):
 
 
 @dataclass(frozen=True)
-class Held(Plant):
+class StickOnHand(Plant):
     """The stick on the hand. The inputs are two commands to the muscle, and a height to hold."""
 
     stick: Stick
@@ -64,7 +64,7 @@ class Held(Plant):
     def contact_force(self, state: Numbers) -> Numbers:
         """The force for which the hand and the foot of the stick accelerate alike.
 
-        The foot yields 1/m to a force along the stick, and more to one across it.
+        A unit force along the stick accelerates its foot by 1/m, and one across it by 1/m + l²/J.
         """
         m, l = self.stick.mass, self.stick.balance_point
         along = 1 / HAND_MASS + 1 / m
@@ -106,12 +106,12 @@ def simulate_trial(
     sway = arguments.number("sway", sway, at_least=0)
     noise = arguments.number("noise", noise, at_least=0)
     stick, markers, rate = Stick(), {"lower": 0.2, "upper": 0.7}, 120.0
-    mind, camera = np.random.default_rng(arguments.seed(seed)).spawn(2)
+    person_rng, camera_rng = np.random.default_rng(arguments.seed(seed)).spawn(2)
 
-    # Misjudgement along x and y, and the height, are each a sum of many small waves.
+    # The misjudgements along x and y, and the hand's height, are sums of random sinusoids.
     count = 60
-    hertz = np.array([[1.5], [1.5], [0.6]]) * np.exp(mind.normal(0, 0.6, (3, count)))
-    phases = mind.uniform(0, 2 * np.pi, (3, count))
+    hertz = np.array([[1.5], [1.5], [0.6]]) * np.exp(person_rng.normal(0, 0.6, (3, count)))
+    phases = person_rng.uniform(0, 2 * np.pi, (3, count))
     sizes = np.array([22 * sway, 22 * sway, 0.012]) * np.sqrt(2 / count)
     gains = np.zeros((3, 18))
     gains[0, [0, 3, 6, 9]] = gains[1, [1, 4, 7, 10]] = 1.0, 1.8, 22.0, 6.5
@@ -119,7 +119,7 @@ def simulate_trial(
     def command(t: float, x: Array) -> Array:
         return np.asarray(gains @ x + sizes * np.sin(2 * np.pi * t * hertz + phases).sum(axis=1))
 
-    held, frames = Held(stick), round((WARM_UP + duration) * rate)
+    held, frames = StickOnHand(stick), round((WARM_UP + duration) * rate)
     run = simulate(
         held, command, duration=frames / rate, delay=delay, step=1 / rate, stop_on_fall=True
     )
@@ -128,7 +128,7 @@ def simulate_trial(
     rows = run.state[round(WARM_UP * rate) :]
     state = rows[:, :12] + np.eye(12)[2]  # the hand is 1 m above the floor
     seen = {
-        name: camera.normal(state[:, :3] + distance * state[:, 6:9], noise)
+        name: camera_rng.normal(state[:, :3] + distance * state[:, 6:9], noise)
         for name, distance in markers.items()
     }
     force = np.column_stack(list(held.contact_force(rows.T)))

@@ -49,7 +49,7 @@ class Waves:
 
 @dataclass(frozen=True)
 class Plan:
-    """The solution z = exp(A_h t) C + Z φ, which holds (3.25) and (3.26)."""
+    """The solution z = exp(A_h t) C + Z φ, of (3.25) and (3.26)."""
 
     A_h: Array
     C: Array

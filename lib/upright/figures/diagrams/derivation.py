@@ -24,21 +24,21 @@ def coordinates() -> Figure:
         sketch.guide(points)
     for name, edge, shift in ("x", (-0.75, 0, 0), (0, 0.07)), ("y", (0, -0.5, 0), (0.09, -0.02)):
         sketch.line([edge, foot], "position", 1.5)
-        sketch.text(sketch.flat(edge) / 2 + shift, f"${name}$", "position", 15)
+        sketch.text(sketch.project(edge) / 2 + shift, f"${name}$", "position", 15)
     sketch.text(sketch.arc(foot, UP, tip, 0.8), r"$\theta$", "angle", 15)
     sketch.text(sketch.arc(foot, (1, 0, 0), outward, 0.52), r"$\varphi$", "angle", 15)
     sketch.base(foot)
     sketch.line([foot, tip], "angle", 6)
     sketch.center_of_mass(tip / 2)
-    sketch.text(sketch.flat(tip / 2) + np.array([0.1, -0.04]), r"$\mathbf{c}$", size=15)
+    sketch.text(sketch.project(tip / 2) + np.array([0.1, -0.04]), r"$\mathbf{c}$", size=15)
     for name, direction in [
         (r"\mathbf{n}", n),
         (r"\mathbf{e}_\theta", np.cross(around, n)),
         (r"\mathbf{e}_\varphi", 1.3 * around),
     ]:
         sketch.arrow(tip, tip + 0.36 * direction, width=1.5)
-        reach = sketch.flat(0.36 * direction)
-        place = sketch.flat(tip) + reach * (1 + 0.09 / np.linalg.norm(reach))
+        reach = sketch.project(0.36 * direction)
+        place = sketch.project(tip) + reach * (1 + 0.09 / np.linalg.norm(reach))
         sketch.text(place, f"${name}$", size=15)
     return sketch.figure
 

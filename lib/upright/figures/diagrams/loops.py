@@ -16,7 +16,7 @@ def _wire(sketch: Sketch, start: float, end: float, name: str = "", ink: str = "
     sketch.text(((start + end) / 2 - 0.05, 0.36), name, ink, 15)
 
 
-def _fed_back(sketch: Sketch, start: float, end: float, depth: float, ink: str) -> None:
+def _feedback_path(sketch: Sketch, start: float, end: float, depth: float, ink: str) -> None:
     """From a point on the forward path, round to a junction that subtracts it."""
     sketch.dot((start, 0), ink)
     sketch.line([(start, 0), (start, -depth), (end, -depth), (end, -0.6)], ink, 2)
@@ -38,7 +38,7 @@ def single_loop() -> Figure:
     _wire(sketch, 5.65, 6.6)
     _block(sketch, 7.2, "$P$")
     _wire(sketch, 7.8, 9.8, "$y$", "angle")
-    _fed_back(sketch, 8.7, 1.4, 1.2, "angle")
+    _feedback_path(sketch, 8.7, 1.4, 1.2, "angle")
     return sketch.figure
 
 
@@ -56,6 +56,6 @@ def cascade() -> Figure:
     _wire(sketch, 7.1, 8.1, r"$\alpha$", "angle")
     _block(sketch, 8.55, "$H$", 0.9)
     _wire(sketch, 9.0, 9.98, "$x$", "position")
-    _fed_back(sketch, 7.5, 3.8, 1.0, "angle")
-    _fed_back(sketch, 9.35, 1.0, 1.6, "position")
+    _feedback_path(sketch, 7.5, 3.8, 1.0, "angle")
+    _feedback_path(sketch, 9.35, 1.0, 1.6, "position")
     return sketch.figure

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from upright.arguments import Array
 from upright.figures.diagrams.sketch import Sketch
 
-Placing: TypeAlias = Callable[[ArrayLike], Array]
+Transform: TypeAlias = Callable[[ArrayLike], Array]
 """From a body's own coordinates, across and along it from its support, to the paper."""
 
 
-def _placing(foot: ArrayLike, lean: float) -> Placing:
+def _transform(foot: ArrayLike, lean: float) -> Transform:
     turn = np.array([[np.cos(lean), -np.sin(lean)], [np.sin(lean), np.cos(lean)]])
     return lambda points: np.asarray(foot) + np.asarray(points, dtype=float) @ turn
 
@@ -24,7 +24,7 @@ def _outline(heights: ArrayLike, half_widths: ArrayLike) -> Array:
     return np.vstack([side, side[::-1] * [-1, 1]])
 
 
-def _bat(sketch: Sketch, body: Placing, ground: Placing) -> None:
+def _bat(sketch: Sketch, body: Transform, ground: Transform) -> None:
     sketch.limb(ground([(-0.31, -0.115), (-0.13, -0.055)]), 15)
     sketch.limb(ground([(-0.12, -0.05), (0.03, -0.048)]), 13)
     sketch.limb(ground([(0.03, -0.048), (0.13, -0.038), (0.2, -0.005)]), 8)
@@ -35,7 +35,7 @@ def _bat(sketch: Sketch, body: Placing, ground: Placing) -> None:
     sketch.shape(body(_outline([0, 0.005, 0.022, *along], [0.02, 0.032, 0.032, *barrel])))
 
 
-def _rocket(sketch: Sketch, body: Placing, ground: Placing) -> None:
+def _rocket(sketch: Sketch, body: Transform, ground: Transform) -> None:
     sketch.line(ground([(-0.3, -0.27), (0.3, -0.27)]), "guide", 2)
     flame = np.linspace(0, 1, 20)
     plume = _outline(-0.24 * flame, 0.04 * (1 + 2 * flame) * (1 - flame))
@@ -51,7 +51,7 @@ def _rocket(sketch: Sketch, body: Placing, ground: Placing) -> None:
     sketch.line(body([(-0.062, 0.8), (0.062, 0.8)]))
 
 
-def _robot(sketch: Sketch, body: Placing, ground: Placing) -> None:
+def _robot(sketch: Sketch, body: Transform, ground: Transform) -> None:
     sketch.line(ground([(-0.3, -0.06), (0.3, -0.06)]), "guide", 2)
     sketch.shape(ground([(-0.06, -0.052), (-0.05, 0), (0.04, 0), (0.15, -0.035), (0.15, -0.052)]))
     sketch.limb(body([(0, 0.77), (0.15, 0.7), (0.26, 0.77)]), 5)
@@ -73,7 +73,7 @@ def three_problems() -> Figure:
         [("bat", _bat, 0.66), ("rocket", _rocket, 0.5), ("robot", _robot, 0.56)]
     ):
         foot = (0.92 * i, 0.0)
-        body, ground = _placing(foot, 0.24), _placing(foot, 0.0)
+        body, ground = _transform(foot, 0.24), _transform(foot, 0.0)
         draw(sketch, body, ground)
         center = body((0, height))
         sketch.arrow(center, center - [0, 0.32])
@@ -101,13 +101,17 @@ def sliding_rod() -> Figure:
     sketch.text(sketch.arc(foot, (1, 0, 0), tip * [1, 1, 0], 0.5), r"$\varphi$", "angle", 15)
     for name, direction, offset in ("x", (0.72, 0, 0), -0.05), ("y", (0, 0.6, 0), -0.04):
         sketch.arrow(foot, direction, "force", 2.5)
-        sketch.text(sketch.flat(direction) + np.array([0.05, offset]), f"$f_{name}$", "force", 15)
+        sketch.text(
+            sketch.project(direction) + np.array([0.05, offset]), f"$f_{name}$", "force", 15
+        )
     sketch.base(foot)
     sketch.line([foot, tip], "angle", 6)
     sketch.arrow(tip / 2, tip / 2 - 0.25 * up)
     sketch.center_of_mass(tip / 2)
-    sketch.text(sketch.flat(tip / 2) + np.array([0.11, -0.1]), "$mg$", size=15)
-    sketch.text(sketch.flat(tip) + np.array([0.06, -0.06]), "rod\nlength $d$\nmass $m$", ha="left")
+    sketch.text(sketch.project(tip / 2) + np.array([0.11, -0.1]), "$mg$", size=15)
+    sketch.text(
+        sketch.project(tip) + np.array([0.06, -0.06]), "rod\nlength $d$\nmass $m$", ha="left"
+    )
     sketch.text((-0.2, -0.29), "base at $(x, y)$, mass $M$", "position")
     return sketch.figure
 

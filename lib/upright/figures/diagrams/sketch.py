@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from upright.arguments import Array
 from upright.figures.style import COLORS
 
-Path: TypeAlias = ArrayLike | Sequence[Any]
+PointList: TypeAlias = ArrayLike | Sequence[Any]
 """Points, each an array or a tuple."""
 
 INKS = COLORS | {"body": "#e3e7ec", "paper": "white"}
@@ -27,7 +27,7 @@ class Sketch:
         self.axes.set_axis_off()
         self.layer = 0
 
-    def flat(self, points: Path) -> Array:
+    def project(self, points: PointList) -> Array:
         """Points on the paper. In three dimensions x runs to the right, y away, and z up."""
         given = np.asarray(points, dtype=float)
         if given.shape[-1] == 2:
@@ -38,19 +38,19 @@ class Sketch:
         self.layer += 1
         return self.layer
 
-    def line(self, points: Path, ink: str = "ink", width: float = 1.2, **style: Any) -> None:
+    def line(self, points: PointList, ink: str = "ink", width: float = 1.2, **style: Any) -> None:
         self.axes.plot(
-            *self.flat(points).T, color=INKS[ink], linewidth=width, solid_capstyle="round",
+            *self.project(points).T, color=INKS[ink], linewidth=width, solid_capstyle="round",
             zorder=self._on_top(), **style,
         )  # fmt: skip
 
-    def guide(self, points: Path) -> None:
+    def guide(self, points: PointList) -> None:
         """A construction line."""
         self.line(points, "guide", 0.9, linestyle=(0, (3, 3)))
 
     def shape(self, points: ArrayLike, ink: str = "body", edge: str = "ink", **style: Any) -> None:
         self.axes.fill(
-            *self.flat(points).T, facecolor=INKS[ink], edgecolor=INKS[edge], linewidth=1.1,
+            *self.project(points).T, facecolor=INKS[ink], edgecolor=INKS[edge], linewidth=1.1,
             zorder=self._on_top(), **style,
         )  # fmt: skip
 
@@ -62,7 +62,7 @@ class Sketch:
     def arrow(self, tail: ArrayLike, head: ArrayLike, ink: str = "ink", width: float = 2) -> None:
         style = {"arrowstyle": "-|>", "color": INKS[ink], "linewidth": width}
         self.axes.annotate(
-            "", tuple(self.flat(head)), tuple(self.flat(tail)), zorder=self._on_top(),
+            "", tuple(self.project(head)), tuple(self.project(tail)), zorder=self._on_top(),
             arrowprops=style | {"shrinkA": 0, "shrinkB": 0, "mutation_scale": 8 + 3 * width},
         )  # fmt: skip
 
@@ -91,7 +91,7 @@ class Sketch:
     def text(
         self, point: ArrayLike, words: str, ink: str = "ink", size: float = 13, **style: Any
     ) -> None:
-        x, y = self.flat(point)
+        x, y = self.project(point)
         # A thin outline, or the hairlines of italics vanish when the picture is scaled down.
         outline = [withStroke(linewidth=0.3, foreground=INKS[ink])]
         style = {"ha": "center", "va": "center", "path_effects": outline} | style

@@ -15,7 +15,7 @@ SIZE, MARGIN, LEAST_WIDTH = 13, 8, 600
 
 
 def stacked(images: Iterable[Image.Image]) -> Image.Image:
-    """Centred, on white."""
+    """The images one above another, centred on white."""
     layers = [image.convert("RGBA") for image in images]
     width, top = max(layer.width for layer in layers), 0
     sheet = Image.new("RGB", (width, sum(layer.height for layer in layers)), "white")
@@ -26,9 +26,10 @@ def stacked(images: Iterable[Image.Image]) -> Image.Image:
 
 
 def encoded(image: Image.Image) -> bytes:
-    """In 256 colours, which takes a third of the room."""
+    """A PNG in 256 colours, which is a third of the size."""
     few, file = image.quantize(method=Image.Quantize.FASTOCTREE), io.BytesIO()
-    few.putpalette([255 if level > 251 else level for level in few.getpalette() or []])  # white
+    # Quantizing leaves white a little grey.
+    few.putpalette([255 if level > 251 else level for level in few.getpalette() or []])
     few.save(file, "png")
     return file.getvalue()
 

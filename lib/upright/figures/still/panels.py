@@ -1,5 +1,6 @@
 """A stack of panels, drawn with matplotlib as web/draw/plot.js draws it on a canvas."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -39,17 +40,17 @@ def draw_panels(figure: SubFigure, panels: Sequence[Panel], columns: Mapping[str
             axes.tick_params(labelbottom=False)
         else:
             axes.set_xlabel(panel.x.label)
-        _head(axes, panel, figure.bbox.width / figure.dpi)
+        _title_and_legend(axes, panel, figure.bbox.width / figure.dpi)
 
 
-def _head(axes: Axes, panel: Panel, inches: float) -> None:
+def _title_and_legend(axes: Axes, panel: Panel, inches: float) -> None:
     """The y axis's name and the key, on one line if they fit."""
     labels = [mark.label for mark in panel.marks if mark.label]
     room = (inches - 0.6) * 14  # in letters
     key = sum(len(label) + 6 for label in labels)
     across = len(labels) if key <= room else 2
     fits = key + len(panel.y.label) <= room * (0.6 if panel.equal else 1)
-    rows = 0 if fits or not labels else -(-len(labels) // across)
+    rows = 0 if fits or not labels else math.ceil(len(labels) / across)
     axes.set_title(panel.y.label, loc="left", pad=6 + 14 * rows)
     if labels:
         axes.legend(
@@ -73,9 +74,8 @@ def _draw(axes: Axes, mark: Mark, x: Array, y: Array) -> None:
         case Region():
             axes.fill(x, y, color=color, alpha=SHADE, lw=0, label=label)
         case Rule():
-            for i, (draw, at) in enumerate(
-                [*((axes.axvline, at) for at in x), *((axes.axhline, at) for at in y)]
-            ):
+            lines = [(axes.axvline, at) for at in x] + [(axes.axhline, at) for at in y]
+            for i, (draw, at) in enumerate(lines):
                 draw(at, color=color, ls=mark.style, lw=1.4, label="" if i else label)
         case Text():
             axes.text(

@@ -31,7 +31,7 @@ def draw_scene(axes: Axes, scene: Scene, animation: Animation, size: float) -> N
     right = np.array([np.cos(YAW), np.sin(YAW), 0.0])
     up = np.sin(PITCH) * np.array([-np.sin(YAW), np.cos(YAW), 0.0]) + [0.0, 0.0, np.cos(PITCH)]
 
-    def seen(points: ArrayLike) -> Array:
+    def project(points: ArrayLike) -> Array:
         return np.asarray([right, up] @ ((np.array(points) - center) / size).T)
 
     for offset in np.linspace(-0.75, 0.75, 7):
@@ -40,7 +40,7 @@ def draw_scene(axes: Axes, scene: Scene, animation: Animation, size: float) -> N
             [(offset, -half, 0), (offset, half, 0)],
             [(-half, offset, 0), (half, offset, 0)],
         ):
-            axes.plot(*seen(center + size * np.array(ends)), color="#d5dae0", linewidth=0.8)
+            axes.plot(*project(center + size * np.array(ends)), color="#d5dae0", linewidth=0.8)
     arrows = [shape for shape in scene.shapes if shape.kind in ("control", "kick")]
     sizes = [np.abs(animation.columns[name]).max() for shape in arrows for name in shape.along]
     strongest = max(sizes, default=0.0)
@@ -50,15 +50,17 @@ def draw_scene(axes: Axes, scene: Scene, animation: Animation, size: float) -> N
         foot = feet[-1]
         if shape not in arrows:
             tips, joint = feet + shape.length * along, 7 if shape.kind == "link" else 11
-            axes.plot(*seen([foot, tips[-1]] * np.array([1, 1, 0])), color="#b9bfc7", linewidth=4)
-            axes.plot(*seen(tips), color=COLORS["angle"], linewidth=1, alpha=0.45)
-            axes.plot(*seen([foot, tips[-1]]), color=COLORS["angle"], linewidth=5, zorder=4)
-            axes.plot(*seen([foot]), "o", color=COLORS["position"], markersize=joint, zorder=5)
+            axes.plot(
+                *project([foot, tips[-1]] * np.array([1, 1, 0])), color="#b9bfc7", linewidth=4
+            )
+            axes.plot(*project(tips), color=COLORS["angle"], linewidth=1, alpha=0.45)
+            axes.plot(*project([foot, tips[-1]]), color=COLORS["angle"], linewidth=5, zorder=4)
+            axes.plot(*project([foot]), "o", color=COLORS["position"], markersize=joint, zorder=5)
         elif np.abs(along[-1]).max() > strongest / 20:
             color = COLORS["force" if shape.kind == "control" else "disturbance"]
-            head = seen(foot + 0.6 * size * along[-1] / strongest)
+            head = project(foot + 0.6 * size * along[-1] / strongest)
             style = {"arrowstyle": "-|>", "color": color, "linewidth": 2, "shrinkA": 0}
-            axes.annotate("", tuple(head), tuple(seen(foot)), arrowprops=style)
+            axes.annotate("", tuple(head), tuple(project(foot)), arrowprops=style)
     axes.set(xlim=(-0.9, 0.9), ylim=(-1.05 if scene.hangs else -0.35, 1.1), aspect="equal")
     axes.set_title(scene.title)
     axes.set_axis_off()

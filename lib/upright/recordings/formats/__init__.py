@@ -1,7 +1,7 @@
 """One module for each format.
 
-That of a format of text has `layout(sheet)`, which gives None if the header is not its own, and
-raises a ValueError if it is its own but cannot be used.
+The module of a text format has `layout(sheet)`. It returns None if the header is of another format,
+and raises a ValueError if the header is of this format but cannot be used.
 """
 
 from upright.recordings.formats import (
@@ -22,7 +22,7 @@ _FORMATS = motive, trc, qualisys, vicon, deeplabcut, kinovea, table, tracker
 
 
 def find_layout(lines: list[str], worksheet: bool = False) -> tuple[Spreadsheet, Layout] | None:
-    """The delimiter is the one under which a header makes sense."""
+    """Try each format with each delimiter, until one recognises the header."""
     sheets = [
         Spreadsheet(lines, delimiter, worksheet)
         for delimiter in ("\t" if worksheet else DELIMITERS)

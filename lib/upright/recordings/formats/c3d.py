@@ -12,8 +12,8 @@ import numpy as np
 from c3d.c3d import DEC_to_IEEE_BYTES
 
 from upright.recordings import units
-from upright.recordings.export import Export, check_size, distinct, with_gaps
-from upright.recordings.timing import agreed
+from upright.recordings.export import Export, check_size, mark_gaps, unique_names
+from upright.recordings.timing import agreed_rate
 
 
 def recognizes(data: bytes) -> bool:
@@ -23,7 +23,7 @@ def recognizes(data: bytes) -> bool:
 
 class _Reader(c3d.Reader):  # type: ignore[misc]
     def _check_metadata(self) -> None:
-        """Only what the markers depend on. The package also wants the analog rate to be exact."""
+        """Check only what the markers depend on. The package's own check is stricter."""
         header, analog = self.header, self.get("ANALOG:USED")
         stated = header.point_count, header.scale_factor, header.frame_rate
         if not np.allclose(stated, (self.point_used, self.point_scale, self.point_rate)) or (
@@ -70,7 +70,7 @@ def read(data: bytes, rate: float | None) -> Export:
     word = np.dtype((">" if maker == "MIPS" else "<") + ("f4" if scale < 0 else "i2"))
     size = (4 * count + header.analog_count) * word.itemsize
     body = data[512 * (header.data_block - 1) :]
-    frames, said = _frames(counts, body, size, stuck=header.last_frame == 65535)
+    frames, message = _frames(counts, body, size, count_overflowed=header.last_frame == 65535)
     check_size(frames, count)
     body = body[: frames * size]
     words = DEC_to_IEEE_BYTES(body) if maker == "DEC" and scale < 0 else np.frombuffer(body, word)
@@ -78,27 +78,29 @@ def read(data: bytes, rate: float | None) -> Export:
         words = words.reshape(frames, -1)[:, : 4 * count].reshape(frames, count, 4).astype(float)
         points = np.where(words[..., 3:] > -1, words[..., :3] * (scale if scale > 0 else 1), np.nan)
 
-    rate = agreed(stated if 0 < stated < np.inf else None, rate)
-    names = distinct((labels + [""] * count)[:count])
+    rate = agreed_rate(stated if 0 < stated < np.inf else None, rate)
+    names = unique_names((labels + [""] * count)[:count])
     return Export(
         format="C3D",
-        tracks={name: with_gaps(points[:, i]) for i, name in enumerate(names)},
+        tracks={name: mark_gaps(points[:, i]) for i, name in enumerate(names)},
         rate=rate,
         start=max(first - 1, 0) / rate if rate else 0.0,
         unit=unit or None,
-        warnings=said,
+        warnings=message,
     )
 
 
-def _frames(counts: list[int], body: bytes, size: int, stuck: bool) -> tuple[int, tuple[str, ...]]:
+def _frames(
+    counts: list[int], body: bytes, size: int, count_overflowed: bool
+) -> tuple[int, tuple[str, ...]]:
     """The first of the counts that fits the data, and any warning. Zeros at the end are padding."""
     held, filled = len(body) // size, -(-len(body.rstrip(b"\0")) // size)
     if fitting := [n for n in counts if max(filled, 1) <= n <= held]:
         return fitting[0], ()
-    if (promised := max(counts)) > held:
-        raise ValueError(f"the C3D file is cut short at frame {held + 1} of {promised}")
-    if len(body) - promised * size < 512:
-        return promised, ()
-    if stuck or promised == 65535:
+    if (declared := max(counts)) > held:
+        raise ValueError(f"the C3D file is cut short at frame {held + 1} of {declared}")
+    if len(body) - declared * size < 512:
+        return declared, ()
+    if count_overflowed or declared == 65535:
         return min(filled, held), ("The header's count stops at 65,535. All the data was read.",)
-    return promised, (f"The header promises {promised} frames, and data beyond them was not read.",)
+    return declared, (f"The header promises {declared} frames, and data beyond them was not read.",)

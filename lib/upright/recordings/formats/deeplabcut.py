@@ -1,6 +1,6 @@
 """DeepLabCut CSV: rows for the scorer, individuals, body parts and coordinates. It has no rate."""
 
-from upright.recordings.layout import Layout, blocks
+from upright.recordings.layout import Layout, marker_columns
 from upright.recordings.spreadsheet import Spreadsheet, cell, lower
 from upright.recordings.units import SQUARES
 
@@ -13,7 +13,7 @@ def layout(sheet: Spreadsheet) -> Layout | None:
     owners = sheet.row(lines.get("individuals", -1))
     names = [":".join(filter(None, [cell(owners, i), part])) for i, part in enumerate(parts)]
     axes = lower(header)
-    markers = blocks(names, axes)
+    markers = marker_columns(names, axes)
     sure = {cell(names, i): i for i, axis in enumerate(axes) if axis == "likelihood"}
     if sure and sorted(sure) != sorted(name for name, _ in markers):
         raise ValueError(f"line {lines['coords'] + 1}: each body part needs one likelihood")

@@ -9,13 +9,13 @@ import re
 from dataclasses import replace
 
 from upright.recordings.layout import Layout, column_units
-from upright.recordings.spreadsheet import HEAD, Spreadsheet, lower, tabbed
+from upright.recordings.spreadsheet import HEADER_LINES, Spreadsheet, lower, tab_separated
 
 _TITLE = "kinovea trajectory data export"
 _HEADINGS = re.compile(r"\W*time \(.*?\)\W+x \(.*?\)\W+y \(", re.IGNORECASE)
 _TIMECODE = re.compile(r"^(-?)(?:(?:(\d+):)?(\d+):)?(\d+)[:.,](\d\d\d?)(?= )")
 _CLOCK = re.compile(r"-?\d+:\d\d[:.,]\d")
-"""Only a clock has three fields. Old versions write 1.05 of any other unit as 1:05."""
+"""A time in minutes and seconds has three fields. Old versions write a decimal 1.05 as 1:05."""
 
 _TIMED_TITLE = f"#{_TITLE}, in seconds"
 
@@ -24,16 +24,16 @@ def layout(sheet: Spreadsheet) -> Layout | None:
     if _is_txt(sheet.lines):
         tables = _txt(sheet) if sheet.delimiter == " " else []
     else:
-        tables = _workbook(sheet) if any(map(_HEADINGS.match, sheet.lines[:HEAD])) else []
+        tables = _workbook(sheet) if any(map(_HEADINGS.match, sheet.lines[:HEADER_LINES])) else []
     return replace(tables[0], below=tuple(tables[1:])) if tables else None
 
 
 def as_rows(lines: list[str]) -> list[str]:
-    """Its JSON laid out as its workbooks are, and the timecodes of an old TXT as numbers."""
-    if _is_txt(lines) and any(line.count(":") for line in lines[:HEAD] if line[:1] != "#"):
+    """Rewrite Kinovea's JSON as a table, and an old TXT's timecodes as numbers. Others pass."""
+    if _is_txt(lines) and any(line.count(":") for line in lines[:HEADER_LINES] if line[:1] != "#"):
         if any(map(_CLOCK.match, lines)):
             lines = [_TIMED_TITLE if _is_txt([line]) else line for line in lines]
-        return [_TIMECODE.sub(_number, line) for line in lines]
+        return [_TIMECODE.sub(_timecode_in_seconds, line) for line in lines]
     if not (lines[0].startswith("{") and '"timeseries"' in (text := "\n".join(lines))):
         return lines
     rows: list[list[object]] = []
@@ -46,15 +46,15 @@ def as_rows(lines: list[str]) -> list[str]:
                 rows.append([time, *(value for x, y in pairs for value in (x, y))])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ValueError("this JSON of Kinovea's is damaged or cut short") from None
-    return tabbed(rows)
+    return tab_separated(rows)
 
 
 def _is_txt(lines: list[str]) -> bool:
-    return any(_TITLE in line.casefold() for line in lines[:HEAD])
+    return any(_TITLE in line.casefold() for line in lines[:HEADER_LINES])
 
 
-def _number(found: re.Match[str]) -> str:
-    """With no decimal mark, since the positions may have either."""
+def _timecode_in_seconds(found: re.Match[str]) -> str:
+    """A timecode in seconds, with an exponent, since the file may use either decimal mark."""
     sign, hours, minutes, seconds, part = found.groups("0")
     return f"{sign}{3600 * int(hours) + 60 * int(minutes) + int(seconds)}{part}e-{len(part)}"
 
@@ -62,7 +62,7 @@ def _number(found: re.Match[str]) -> str:
 def _txt(sheet: Spreadsheet) -> list[Layout]:
     """An object begins below `# its name`, or in old versions after two empty lines."""
     kinds = "".join(line.strip()[:1] or " " for line in sheet.lines)
-    units = {0: "s"} if _TIMED_TITLE in sheet.lines[:HEAD] else {}
+    units = {0: "s"} if _TIMED_TITLE in sheet.lines[:HEADER_LINES] else {}
     tables = []
     for run in re.finditer(r"[-\d](?: ?[^ #])+", kinds):
         name = next(filter(None, map(sheet.row, range(run.start() - 1, run.start() - 3, -1))), [])

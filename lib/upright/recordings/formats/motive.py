@@ -1,7 +1,7 @@
 """OptiTrack Motive CSV: a line of settings, then rows for each column's type, name and quantity."""
 
 from upright.recordings import units
-from upright.recordings.layout import Layout, blocks, clock_columns, positive
+from upright.recordings.layout import Layout, clock_columns, marker_columns, parse_positive
 from upright.recordings.spreadsheet import Spreadsheet, cell, lower
 
 
@@ -31,10 +31,10 @@ def layout(sheet: Spreadsheet) -> Layout | None:
             lower([cell(kinds, i), cell(quantities, i)]) == [kind, "position"] for i in range(width)
         ]
         axes = [axis if kept else "" for axis, kept in zip(lower(header), of_kind, strict=True)]
-        return blocks(names, axes)
+        return marker_columns(names, axes)
 
     measured, solved = markers("marker"), markers("rigid body marker")
-    said = "The file has no measured markers, so these are the ones solved from a rigid body."
+    message = "The file has no measured markers, so these are the ones solved from a rigid body."
     frame, times = clock_columns(header)
     return Layout(
         format="Motive CSV",
@@ -44,7 +44,7 @@ def layout(sheet: Spreadsheet) -> Layout | None:
         frame=frame,
         times=times,
         unit=units.unit(settings.get("length units", "")) or None,
-        rate=positive(settings.get("export frame rate", "")),
-        declared=positive(settings.get("total exported frames", "")),
-        warnings=() if measured else (said,),
+        rate=parse_positive(settings.get("export frame rate", "")),
+        declared_frames=parse_positive(settings.get("total exported frames", "")),
+        warnings=() if measured else (message,),
     )

@@ -2,7 +2,7 @@
 
 import re
 
-from upright.recordings.layout import Layout, blocks, clock_columns, positive
+from upright.recordings.layout import Layout, clock_columns, marker_columns, parse_positive
 from upright.recordings.spreadsheet import Spreadsheet, cell, lower
 
 _KEY = re.compile(r"[a-z]+(_[a-z]+)+|frequency|description|event")
@@ -24,7 +24,9 @@ def layout(sheet: Spreadsheet) -> Layout | None:
     if any(text.casefold().endswith(" x") for text in row):
         header, line = row, line + 1
         parts = [text.rpartition(" ") for text in row]
-        markers = blocks([name for name, _, _ in parts], lower([axis for _, _, axis in parts]))
+        markers = marker_columns(
+            [name for name, _, _ in parts], lower([axis for _, _, axis in parts])
+        )
     else:
         names = settings.get("marker_names", [])
         header = [f"{name} {axis}" for name in names for axis in "XYZ"]
@@ -47,7 +49,7 @@ def layout(sheet: Spreadsheet) -> Layout | None:
         times=times,
         first_frame=1,
         usual_unit="mm",
-        rate=positive(cell(settings.get("frequency", []), 0)),
-        declared=positive(cell(settings["no_of_frames"], 0)),
+        rate=parse_positive(cell(settings.get("frequency", []), 0)),
+        declared_frames=parse_positive(cell(settings["no_of_frames"], 0)),
         origin_is_real=False,
     )

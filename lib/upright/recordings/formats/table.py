@@ -2,7 +2,7 @@
 
 import re
 
-from upright.recordings.layout import Layout, clock_columns, column_units, incomplete
+from upright.recordings.layout import Layout, clock_columns, column_units, missing_axis_error
 from upright.recordings.spreadsheet import Spreadsheet
 from upright.recordings.units import METRES, name_and_unit
 
@@ -28,7 +28,7 @@ def layout(sheet: Spreadsheet) -> Layout | None:
         if (frame is not None or times) and (groups := _groups(header)):
             units, begin = column_units(sheet, line)
             markers, left_out = _markers(groups, units)
-            said = f"Left out, for want of an axis or of a unit of length: {left_out}."
+            message = f"Left out, for want of an axis or of a unit of length: {left_out}."
             is_kinovea = any(map(_KINOVEA.fullmatch, header))
             return Layout(
                 format="Kinovea" if is_kinovea else "table",
@@ -39,7 +39,7 @@ def layout(sheet: Spreadsheet) -> Layout | None:
                 frame=frame,
                 times=times,
                 units=units,
-                warnings=(said,) if left_out else (),
+                warnings=(message,) if left_out else (),
             )
     return None
 
@@ -82,7 +82,7 @@ def _markers(
     markers = []
     for name, columns in lengths.items():
         if len(dict(columns)) < len(columns):
-            raise incomplete(name, [axis for axis, _ in columns], wanted)
+            raise missing_axis_error(name, [axis for axis, _ in columns], wanted)
         if len(columns) == len(wanted):
             markers.append((name, [i for _, i in sorted(columns)]))
     return markers, [name for name in groups if name not in dict(markers)]

@@ -1,6 +1,6 @@
 """Tracker, and any table like its own: bare headings t, x and y, with names in the row above."""
 
-from upright.recordings.layout import Layout, blocks, clock_columns, column_units
+from upright.recordings.layout import Layout, clock_columns, column_units, marker_columns
 from upright.recordings.spreadsheet import Spreadsheet, lower
 from upright.recordings.units import name_and_unit
 
@@ -20,7 +20,7 @@ def layout(sheet: Spreadsheet) -> Layout | None:
         is_tracker = "t" in axes and "z" not in axes
         return Layout(
             format="Tracker" if is_tracker else "table",
-            markers=blocks(names, axes),
+            markers=marker_columns(names, axes),
             header=header,
             begin=begin,
             frame=frame,

@@ -6,7 +6,7 @@ A header may have any number of tabs between its cells, since OpenSim drops the 
 import re
 
 from upright.recordings import units
-from upright.recordings.layout import Layout, positive
+from upright.recordings.layout import Layout, parse_positive
 from upright.recordings.spreadsheet import Spreadsheet, lower
 
 
@@ -16,9 +16,9 @@ def layout(sheet: Spreadsheet) -> Layout | None:
         return None
     if sheet.delimiter == " ":
         raise ValueError("a TRC file needs tabs between its cells, or a gap would move the rest")
-    if _words(sheet.row(sheet.filled(top + 1, 2)[1])) == ["frame#", "time"]:
+    if _words(sheet.row(sheet.nonempty_lines(top + 1, 2)[1])) == ["frame#", "time"]:
         raise ValueError("this TRC file has no markers. Export it again with them")
-    lines = sheet.filled(top + 1, 3)
+    lines = sheet.nonempty_lines(top + 1, 3)
     values, labels, axes = map(sheet.row, lines)
     settings = _settings(sheet.head[top], values, lines[0])
     if not _words(labels)[0].startswith("frame"):
@@ -39,10 +39,10 @@ def layout(sheet: Spreadsheet) -> Layout | None:
         frame=0,
         times=[1],
         unit=units.unit(settings.get("units", "")) or None,
-        rate=positive(settings.get("datarate", "")),
-        declared=positive(settings.get("numframes", "")),
+        rate=parse_positive(settings.get("datarate", "")),
+        declared_frames=parse_positive(settings.get("numframes", "")),
         ragged=True,
-        unnamed=True,
+        has_unnamed_points=True,
     )
 
 
@@ -51,7 +51,7 @@ def _words(row: list[str]) -> list[str]:
 
 
 def _settings(keys: list[str], values: list[str], line: int) -> dict[str, str]:
-    """An empty cell is a spare tab, or else a value that was left out."""
+    """Pair keys with values. An empty cell is a spare tab, unless there are too few values."""
     if len(_words(values)) >= len(_words(keys)):
         return dict(zip(_words(keys), _words(values), strict=False))
     if len(values) > len(keys):
@@ -60,7 +60,7 @@ def _settings(keys: list[str], values: list[str], line: int) -> dict[str, str]:
 
 
 def _names(labels: list[str], count: int, line: int) -> list[str]:
-    """If there is not a name for each of `count` markers, only their places can pair them."""
+    """The names of `count` markers. If some have none, the rest are matched by their columns."""
     names = [text for text in labels if text][2:]
     if len(names) == count:
         return names

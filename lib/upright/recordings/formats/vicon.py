@@ -2,7 +2,7 @@
 
 import re
 
-from upright.recordings.layout import Layout, blocks, column_units, positive
+from upright.recordings.layout import Layout, column_units, marker_columns, parse_positive
 from upright.recordings.spreadsheet import Spreadsheet, cell, lower
 
 _WORD = re.compile(r'[" ]*[^\W\d]')
@@ -22,8 +22,8 @@ def layout(sheet: Spreadsheet) -> Layout | None:
     if sections:
         top = sections[titles.index("trajectories")][0]
         end = next((line for line, _ in sections if line > top), None)
-        stated, above, first = sheet.filled(top + 1, 3)
-        rate = positive(sheet.row(stated)[0])
+        stated, above, first = sheet.nonempty_lines(top + 1, 3)
+        rate = parse_positive(sheet.row(stated)[0])
         first = above if _is_headings(sheet.row(above)) else first
         if not _is_headings(sheet.row(first)):
             raise ValueError(f"line {first + 1}: expected Frame, Sub Frame, X, Y, Z, …")
@@ -31,13 +31,13 @@ def layout(sheet: Spreadsheet) -> Layout | None:
         above = next((i for i in reversed(range(first)) if sheet.head[i]), -1)
 
     if not {"x", "tx"} & {*lower(sheet.row(first))}:  # the names may be in the row of Frame
-        above, first = first, sheet.filled(first + 1, 1)[0]
+        above, first = first, sheet.nonempty_lines(first + 1, 1)[0]
     names, header = sheet.row(above), sheet.row(first)
     units, begin = column_units(sheet, first)
     axes = [text.removeprefix("t") for text in lower(header)]  # TX is a translation, RX a rotation
     return Layout(
         format="Vicon Nexus CSV",
-        markers=blocks(names, axes),
+        markers=marker_columns(names, axes),
         header=header,
         begin=begin,
         end=end,
@@ -59,6 +59,6 @@ def _sections(sheet: Spreadsheet) -> list[tuple[int, str]]:
     for line, text in enumerate(sheet.lines):
         if _WORD.match(text) and len(title := sheet.row(line)) == 1:
             below = next(filter(None, map(sheet.row, range(line + 1, line + 4))), [])
-            if len(below) == 1 and positive(cell(below, 0)):
+            if len(below) == 1 and parse_positive(cell(below, 0)):
                 found.append((line, title[0].casefold()))
     return found
