@@ -153,8 +153,8 @@ def test_formulas_and_systems_cross_as_data(kernel):
         assert isinstance(system, control.LTI)
     for forged in {"formula": ["sympify", "1"]}, {"formula": ["sin", "1 + 1"]}:
         with pytest.raises(Exception, match=r"cannot be judged|Sympify"):
-            kernel.rebuilt(forged)
-    assert kernel.rebuilt({"symbol": ["1 + 1"]}) == sp.Symbol("1 + 1")
+            kernel.from_json(forged)
+    assert kernel.from_json({"symbol": ["1 + 1"]}) == sp.Symbol("1 + 1")
 
 
 @pytest.mark.parametrize(

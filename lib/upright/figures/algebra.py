@@ -20,7 +20,7 @@ def _latex(expression: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Equations:
+class EquationDisplay:
     pairs: list[tuple[Any, Any]]
     terms: int
 
@@ -41,7 +41,7 @@ class Equations:
         return r" \\ &\quad {} ".join(" ".join(line) for line in lines)
 
 
-def equations(given: dict[Any, Any] | Iterable[tuple[Any, Any]], terms: int = 3) -> Equations:
+def equations(given: dict[Any, Any] | Iterable[tuple[Any, Any]], terms: int = 3) -> EquationDisplay:
     """Lines of "left = right", from a dictionary or from pairs, with so many terms to a line.
 
     A left side that is a string is LaTeX.
@@ -52,7 +52,7 @@ def equations(given: dict[Any, Any] | Iterable[tuple[Any, Any]], terms: int = 3)
     x'' = -x
     """
     pairs = given.items() if isinstance(given, dict) else given
-    return Equations(
+    return EquationDisplay(
         [(left, sp.sympify(right, strict=True)) for left, right in pairs],
         int(arguments.number("terms", terms, at_least=1)),
     )

@@ -19,7 +19,7 @@ ControlLaw: TypeAlias = Callable[[float, float], float]
 """From θ and θ' to a torque. It is called once a tick, in order."""
 
 
-class _Player(ABC):
+class _GamePlayer(ABC):
     delay: float
     automatic: ClassVar[bool]
 
@@ -56,7 +56,7 @@ class _Player(ABC):
 
 
 @dataclass(frozen=True)
-class Autopilot(_Player):
+class Autopilot(_GamePlayer):
     """The game's autopilot: `PID` with anti-windup, sampled at each tick and limited."""
 
     kp: float
@@ -83,7 +83,7 @@ class Autopilot(_Player):
 
 
 @dataclass(frozen=True)
-class SimulatedPlayer(_Player):
+class SimulatedPlayer(_GamePlayer):
     """Wants the torque −(kp θ + kd θ') of `delay` ago, give or take a wandering error.
 
     It does whichever comes nearest to that: the left key, the right key, or neither. It pays no
