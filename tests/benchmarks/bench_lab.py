@@ -1,9 +1,12 @@
 """From a slider's move to the new picture. docs/benchmarks.md gives the method and the results."""
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
+import upright as up
 from support.pages import Notebook
+from support.rigs import chain
 
 TIME_FRAMES = """
     window.work = [];
@@ -81,6 +84,16 @@ def test_slider_to_picture(site, visit, jupyter):
         print(f"{host}: {work:.1f} ms of work, {wait:.0f} ms, {peer_wait / wait:.1f} times faster")
     assert max(page_work, lab_work) <= 16
     assert peer_wait / max(page_wait, lab_wait) >= 15
+
+
+@pytest.mark.parametrize("plant", ["rod", "double pendulum"])
+def test_a_move_in_a_saved_lab(visit, tmp_path, plant):
+    (up.RodLab() if plant == "rod" else up.Lab(chain(2))).save(tmp_path / "lab.html")
+    page = visit((tmp_path / "lab.html").as_uri(), before=TIME_FRAMES, reduced_motion="reduce")
+    expect(page.locator(".upright-status")).to_contain_text("stays up")
+    work, _ = moves(page, page.locator(".upright-sliders input").first)
+    print(f"\n{plant}: {work:.1f} ms of work")
+    assert work <= 16
 
 
 EXPLORER = """

@@ -298,13 +298,13 @@ def test_the_rod_labs_whole_run_is_pythons(js, changes):
 
 
 @pytest.mark.parametrize("inputs", [1, 2, 3])
-def test_any_labs_run_is_pythons_with_the_readers_own_kicks(js, inputs):
+def test_any_labs_run_is_pythons_with_the_readers_pokes(js, inputs):
     if inputs == 1:
         lab = up.Lab(rotary(), {"alpha": 0.1}, 5, m=up.Slider("m", 0.01, 0.1, 0.001, 0.024))
         lab.set(m=0.03, q_alpha=20, r_volts=0.1, delay=0.004)
     else:
         lab = up.Lab(control.ss(np.ones((inputs, inputs)), np.eye(inputs), np.eye(inputs), 0))
-    lab.widget().children[0].own_kicks = [[3.07, 1.0]]
+    lab.widget().children[0].pokes = [[3.07, 1.0]]
     found, run = js(WHOLE_RUNS, lab.spec()), lab.run()
     assert_allclose(found["K"], lab.gains, rtol=1e-6)
     assert run.disturbance[310].any()
@@ -324,7 +324,7 @@ def test_no_corner_of_the_sliders_gives_nan_wrong_gains_or_a_false_fall(js):
     faults = js(
         """(spec, corners) => corners.filter((corner) => {
             spec.conditions.duration = 2;
-            const values = { ...corner, seed: 0, own_kicks: [[0, 1]], linear: true };
+            const values = { ...corner, seed: 0, pokes: [[0, 1]], linear: true };
             const found = experiment(spec, values), { design, runs } = found;
             let rounds = 0;
             for (const run of runs) run.advance(() => ++rounds % 10 === 0);

@@ -34,7 +34,7 @@ def test_a_link_of_the_first_release_opens_its_figure(site, visit):
 
 
 @pytest.mark.parametrize(
-    "damage", ["delay=9", "delay=%22x%22", "delay=0.0%", "seed=-1", "own_kicks=[1]"]
+    "damage", ["delay=9", "delay=%22x%22", "delay=0.0%", "seed=-1", "pokes=[1]"]
 )
 def test_a_damaged_link_gives_the_defaults(site, visit, damage):
     page = visit(f"{site}/book/welcome.html#figure-1?gravity=2&{damage}", reduced_motion="reduce")

@@ -35,7 +35,7 @@ CONDITIONS = ("kick_force", "force_limit", "delay")
 class _LabCanvas(Canvas):
     seed = traitlets.Int().tag(sync=True)
     linear = traitlets.Bool().tag(sync=True)
-    own_kicks = traitlets.Any([]).tag(sync=True)
+    pokes = traitlets.Any([]).tag(sync=True)
     """The reader's, each a time and a bearing."""
 
 
@@ -73,7 +73,7 @@ class Lab(SliderFigure):
         self._duration = arguments.number("duration", duration, above=0)
         if self._duration > MAX_DURATION:
             raise arguments.refusal("duration", duration, f"at most {MAX_DURATION:g} s")
-        self._others: dict[str, Any] = {"seed": 0, "own_kicks": []}
+        self._others: dict[str, Any] = {"seed": 0, "pokes": []}
         self._shown: Canvas | None = None
 
         self._states, self._inputs, weights = self._weights()
@@ -105,7 +105,7 @@ class Lab(SliderFigure):
     @property
     def values(self) -> dict[str, Any]:
         """Where the sliders stand, and the seed."""
-        return super().values | {k: v for k, v in self._others.items() if k != "own_kicks"}
+        return super().values | {k: v for k, v in self._others.items() if k != "pokes"}
 
     def set(self, **values: Any) -> None:
         """Move sliders, by name. If one value is refused, none moves.
@@ -141,7 +141,7 @@ class Lab(SliderFigure):
             return []
         own = [
             Kick(at, 0.1, (force * math.cos(bearing), force * math.sin(bearing)))
-            for at, bearing in self._others["own_kicks"]
+            for at, bearing in self._others["pokes"]
         ]
         kicks = random_kicks(force, self._duration / 2, seed=self._others["seed"]) + own
         return [lab_sliders.for_inputs(kick, inputs) for kick in kicks]

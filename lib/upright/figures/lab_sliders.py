@@ -79,7 +79,7 @@ def for_conditions(
     limits |= {arguments.limit(first.get("force_limit")), math.inf}
     sliders["force_limit"] = Steps(labelled("force limit", unit), sorted(limits), math.inf)
 
-    step = _round_down(duration / 10_000)
+    step = max(_round_down(duration / 10_000), 0.001)
     longest = max(250 * step, arguments.number("delay", first.get("delay", 0)))
     sliders["delay"] = Slider("delay, s", 0, longest, step, 0)
     return sliders

@@ -27,7 +27,7 @@ export function experiment({ model, conditions, weights }, values) {
 
   const { kick_force: force = 0, force_limit, delay, seed } = values;
   const kicks = randomKicks(force, conditions.duration / 2, seed, inputs);
-  for (const [at, bearing] of values.own_kicks) kicks.push(kick(at, bearing, force, inputs));
+  for (const [at, bearing] of values.pokes) kicks.push(kick(at, bearing, force, inputs));
   const all = { ...conditions, kicks, force_limit, delay };
   const runs = [new Run(recordedPlant(model, parameters), controller, all)];
   if (values.linear && linear) {

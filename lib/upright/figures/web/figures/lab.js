@@ -40,13 +40,13 @@ export function lab(surface, spec, host) {
   function restartWith(values) {
     refit = true;
     viewer.time = 0;
-    host.set({ own_kicks: [], ...values });
+    host.set({ pokes: [], ...values });
   }
 
   /** @param {number} bearing */
   function kick(bearing) {
     if (viewer.now > viewer.end - 0.1) viewer.time = 0;
-    host.set({ own_kicks: [...host.get("own_kicks"), [Math.ceil(viewer.now / step) * step, bearing]] });
+    host.set({ pokes: [...host.get("pokes"), [Math.ceil(viewer.now / step) * step, bearing]] });
     current = begin();
     viewer.play(true);
   }
