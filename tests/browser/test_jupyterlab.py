@@ -276,6 +276,7 @@ def test_run_all_keeps_the_rounds_of_chapter_16_and_mends_a_restart(visit, jupyt
     notebook.on_panel("panel.sessionContext.restartKernel()")
     notice = notebook.cells.get_by_role("alert")
     expect(notice).to_contain_text(RESTART_AND_RUN)
+    notebook.on_panel("panel.sessionContext.session.kernel.requestKernelInfo()")  # until it is up
     choose(page, f"{RESTART_AND_RUN}…")
     page.locator(".jp-Dialog .jp-mod-accept").click()
     expect(analysis).to_contain_text("No rounds yet", timeout=60_000)
