@@ -42,9 +42,14 @@ def fragment(heading: str) -> str:
     return re.sub(r"\s", "-", heading)
 
 
+def without_magics(source: str) -> str:
+    """A code cell as plain Python, without the lines that keep it apart from a student's work."""
+    return re.sub(r"(?m)^(%%solution|%freeze .*)\n", "", source)
+
+
 def _rewritten(cell: Cell) -> Cell:
     if cell["cell_type"] != "markdown":
-        return cell | {"source": _text(cell).removeprefix("%%solution\n")}
+        return cell | {"source": without_magics(_text(cell))}
     text, tags = re.sub(ANCHOR, "", _text(cell)).strip(), _tags(cell)
     text = re.sub(r'\[([^\]]+)\]\(\S+ "cite:([\w-]+)"\)', r"{ref}`\1 <cite-\2>`", text)
     text = re.sub(r"\[([^\]]+)" + LINK, r'<a href="#eq-\2">\1</a>', text)

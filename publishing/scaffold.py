@@ -25,12 +25,21 @@ def _install(source):
             "notebooks. Unzip it, put its file upright-….whl beside this "
             "notebook (in Colab, upload it under Files), and run this again."
         )
+    had_widgets = importlib.util.find_spec("anywidget")
     print(f"Installing {source}")
     pip = [sys.executable, "-m", "pip", "install", "--quiet", source]
     done = subprocess.run(pip, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"The installation failed.\\n{done.stderr}")
     importlib.invalidate_caches()
+    if not had_widgets and "google.colab" not in sys.modules:
+        print(
+            "This also installed anywidget, which draws the live figures.\\n"
+            "Save, stop Jupyter itself (not only the kernel), start it again,\\n"
+            "and reload this page. If Jupyter runs in another environment\\n"
+            "than this kernel, first run `pip install anywidget` there too.",
+            file=sys.stderr,
+        )
 
 
 _install(SOURCE)

@@ -9,6 +9,7 @@ import pytest
 
 import run
 from publishing.answers import described
+from publishing.markup import without_magics
 from publishing.scaffold import scaffolded
 from upright import game
 from upright.exercises.check import checks
@@ -141,7 +142,7 @@ def test_the_reference_lists_whatever_the_book_takes_from_the_package(built):
     listed, used = set(re.findall(r'id="(?:module-)?(upright[\w.]*)"', page)), set()
     for path in NOTEBOOKS:
         code = (c.source for c in cells(path) if c.cell_type == "code" and "setup" not in tags(c))
-        nodes = list(ast.walk(ast.parse("\n".join(code).replace("%%solution", ""))))
+        nodes = list(ast.walk(ast.parse(without_magics("\n".join(code)))))
         imported = {"up": "upright"} | {
             alias.asname or alias.name: f"{node.module}.{alias.name}"
             for node in nodes

@@ -41,8 +41,8 @@ def table():
     allowed = {
         "arguments": set(),
         "text": {"arguments"},
-        "holding": set(),
-        "solutions": {"holding"},
+        "snapshot": set(),
+        "solutions": {"snapshot"},
     }
     for _, first, _, last, _ in (row.split("|") for row in rows):
         own, named = (set(re.findall(r"`(\w+)(?:\.py)?`", cell)) for cell in (first, last))

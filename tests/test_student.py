@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import run
 from publishing.execute import executed
+from publishing.markup import without_magics
 
 CHAPTERS = sorted(run.ROOT.glob("book/*/[0-9]*.ipynb"))
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
@@ -31,7 +32,7 @@ def said(cell):
 
 
 def bound(cells):
-    trees = (ast.parse(cell.source.removeprefix("%%solution")) for cell in cells)
+    trees = (ast.parse(without_magics(cell.source)) for cell in cells)
     names = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name))
     return {name.id for name in names if isinstance(name.ctx, ast.Store)} - {"_"}
 
@@ -48,6 +49,16 @@ def test_each_exercise_has_a_place_to_write_with_names_of_its_own(path):
         assert not bound([answer]) & taken
         taken |= bound([answer])
     assert all(cell.source.startswith("%%solution\n") for cell in tagged(cells, "solution"))
+
+
+@each_chapter
+def test_each_explorer_of_the_text_is_frozen_before_it_is_shown(path):
+    cells = nbformat.read(path, as_version=4).cells
+    for source in (cell.source for cell in cells if cell.cell_type == "code"):
+        if "up.explore" in source:
+            *_, marker, name = source.splitlines()
+            assert source.count("up.explore") == 1
+            assert marker == f"%freeze {name}  # without this line, it follows your variables"
 
 
 @each_chapter
@@ -86,7 +97,7 @@ def test_the_solutions_pass_the_linter_which_skips_a_cell_with_a_magic(tmp_path)
         notebook = nbformat.read(path, as_version=4)
         notebook.cells = [c for c in notebook.cells if c not in tagged([c], "answer")]
         for cell in tagged(notebook.cells, "solution"):
-            cell.source = cell.source.removeprefix("%%solution\n")
+            cell.source = without_magics(cell.source)
         nbformat.write(notebook, tmp_path / path.name)
     options = ["--no-cache", "--config", "ruff.toml", tmp_path]
     command = [sys.executable, "-m", "ruff", "check", *options]

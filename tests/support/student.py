@@ -1,9 +1,14 @@
 """The worst that a student can do to a chapter's names. This runs in the chapter's kernel."""
 
+import gc
+from types import FunctionType, ModuleType
+
 import numpy as np
 import sympy as sp
 
 from upright.figures.explorer import Explorer
+from upright.figures.live import LiveFigure
+from upright.snapshot import global_names
 
 BUILTINS = "abs", "float", "len", "max", "min", "print", "range", "round", "sum", "zip"
 
@@ -16,6 +21,9 @@ class Student:
         self.figures = {
             k: (v, v.values, v.spec()) for k, v in self._own() if isinstance(v, Explorer)
         }
+        for name, (figure, *_) in self.figures.items():
+            strays = _still_reading(names, figure.function)
+            assert not strays, f"at some setting {name} may call {strays}, which is not frozen"
 
     def _own(self):
         ipythons = "In", "Out", "get_ipython", "exit", "quit", "open"
@@ -45,6 +53,29 @@ class Student:
             repr(figure)  # so that it cannot simply remember its first picture
             figure.set(**values)
             assert figure.spec() == spec, name
+
+
+def _still_reading(names, start):
+    """The functions within reach of `start` that read the notebook's own variables."""
+    found, seen, waiting = [], {id(names)}, [start]
+    while waiting:
+        value = waiting.pop()
+        if id(value) in seen or isinstance(value, ModuleType | LiveFigure | sp.Basic):
+            continue
+        seen.add(id(value))
+        if isinstance(value, FunctionType):
+            if value.__globals__ is names and names.keys() & set(global_names(value.__code__)):
+                found.append(value.__qualname__)
+            if value.__module__ == "__main__":
+                waiting.append(value.__globals__)
+            waiting += [value.__closure__, value.__defaults__, value.__kwdefaults__]
+        elif isinstance(value, type):
+            if value.__module__ == "__main__":
+                inherited = [vars(base) for base in reversed(value.__mro__)]
+                waiting += {k: v for members in inherited for k, v in members.items()}.values()
+        else:
+            waiting += gc.get_referents(value)
+    return found
 
 
 def _spoil(value, depth=2):

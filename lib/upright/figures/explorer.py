@@ -4,36 +4,35 @@ In Jupyter the function is called at each move of a slider. A published page has
 for it the function is called beforehand, at every step of the sliders.
 """
 
+import base64
 import inspect
+import io
 import itertools
 import json
 import math
 import traceback
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
+import ipywidgets
 import traitlets
+from IPython.core.getipython import get_ipython
+from PIL import Image
 
-from upright import arguments
-from upright.figures.drawing import Drawing, caught
+from upright.figures.capture import Captured, capture
 from upright.figures.fitting import fitted
 from upright.figures.live import Canvas, plain
-from upright.figures.player import Player, animate
-from upright.figures.plot import Panel, Plot
-from upright.figures.slider_figure import SliderFigure, listed
-from upright.figures.sliders import Slider, Steps, described
+from upright.figures.plot import Plot
+from upright.figures.slider_figure import SliderFigure, format_values
+from upright.figures.sliders import Slider, Steps, described, slider_for
 from upright.figures.still import still
-from upright.figures.still.compose import captioned
-from upright.holding import held
-from upright.simulation.run import Run
+from upright.figures.still.compose import captioned, encoded, stacked
 
 MAX_FRAMES = 150
 """The most settings of the sliders that a published page may hold."""
 
-Shown: TypeAlias = Plot | Player | Drawing
+NOTHING = "The function returned, printed and drew nothing."
 
 
 class _ExplorerCanvas(Canvas):
@@ -49,73 +48,81 @@ class Explorer(SliderFigure):
             inspect.signature(function).bind(**sliders)
         except TypeError as error:
             raise ValueError(f"the sliders must match the function's arguments: {error}") from None
+        self.function = function
+        self._latest: tuple[dict[str, Any], Captured] | None = None
+        self._cell = _execution_count()
         super().__init__(sliders, {})
-        self._function = held(function)
-        self._latest: tuple[dict[str, Any], Shown] | None = None
-        self._layout = _layout(self.shown)
+        self._current()  # a mistake in the function is raised by the cell that made it
 
     def __call__(self, *values: Any, **named: Any) -> Any:
-        return self._function(*values, **named)
+        return self.function(*values, **named)
 
-    @property
-    def shown(self) -> Shown:
-        """What the function gives where the sliders stand."""
-        if self._latest is None or self._latest[0] != self._values:
-            self._latest = self.values, self._at(self.values)
-        return self._latest[1]
+    def set(self, **values: Any) -> None:
+        """Move sliders, by name. The function is called again, even if they stay where they are."""
+        self._latest = None
+        super().set(**values)
+        self._send_frame()
 
-    def _at(self, values: dict[str, Any]) -> Shown:
+    def _current(self) -> Captured:
+        """What the function shows where the sliders stand. It is called once for each move."""
+        latest, values = self._latest, self.values
+        if latest is None or latest[0] != values:
+            self._latest = None  # if this call fails, a move back must still call the function
+            # Once a slider calls the function, no cell is there to show its warnings.
+            latest = self._latest = values, self._call(values, stderr=self._box is not None)
+        return latest[1]
+
+    def _call(self, values: dict[str, Any], stderr: bool = False) -> Captured:
         try:
-            result = self._called(values)
-            if self._latest is not None and _layout(result) != self._layout:
-                raise ValueError(f"the function gave {self._layout}, and now {_layout(result)}")
+            return capture(lambda: self.function(**values), stderr=stderr)
         except Exception as error:
-            error.add_note(f"The sliders were at {listed(values)}.")
+            error.add_note(f"The sliders were at {format_values(values)}.")
             raise
-        return result
-
-    def _called(self, values: dict[str, Any]) -> Shown:
-        first = self._latest is None
-        if self._latest is not None and not isinstance(self._latest[1], Drawing):
-            return _showable(self._function(**values))
-        call = caught(lambda: self._function(**values))
-        if isinstance(call.result, Plot | Player | Panel | Run):
-            print(call.printed, end="")
-        elif call.figures or call.printed.strip() or not first:
-            return call.drawing()
-        return _showable(call.result)
-
-    def _frame_or_error(self) -> Any:
-        try:
-            return _frame(self.shown)
-        except Exception as error:  # ipywidgets would put it in a log that nobody sees
-            return {"error": _explained(error, self._function)}
 
     def _moved(self, change: Any) -> None:
         super()._moved(change)
-        if self._box is not None:
-            self._box.children[1].frame = json.dumps(self._frame_or_error(), separators=(",", ":"))
+        self._send_frame()
+
+    def _send_frame(self) -> None:
+        if self._box is None:
+            return
+        _, canvas, area = self._box.children
+        try:
+            shown = self._current()
+            frame, outputs = _jupyter_frame(shown), shown.outputs if shown.is_rich else []
+        except Exception as error:  # ipywidgets would put it in a log that nobody sees
+            frame, outputs = {"error": _error_message(error, self.function)}, []
+        canvas.frame = json.dumps(frame, separators=(",", ":"))
+        area.outputs = tuple(outputs)
+
+    def _repr_mimebundle_(self, **options: object) -> Any:
+        if self._cell != _execution_count():  # another cell may have changed what it reads
+            self._cell = _execution_count()
+            self.set()
+        return super()._repr_mimebundle_(**options)
 
     def __repr__(self) -> str:
-        return f"At {listed(self._values)}: {self.shown!r}".removesuffix(": ")
+        shown = self._current()
+        words = "\n".join(filter(None, [shown.text, _note(shown)]))
+        return f"At {format_values(self._values)}: {words}".removesuffix(": ")
 
     @property
     def alt(self) -> str:
-        said = " ".join((inspect.getdoc(self._function) or "").split())
+        said = " ".join((inspect.getdoc(self.function) or "").split())
         labels = "; ".join(slider.label for slider in self._described.values())
         return said or f"A figure with sliders for {labels}."
 
     def png(self) -> bytes:
-        if isinstance(shown := self.shown, Drawing):
-            return captioned(shown.png, shown.note) if shown.note or not shown.png else shown.png
-        return still(shown if isinstance(shown, Plot) else shown.animation)
+        shown = self._current()
+        png = _still(shown)
+        return png if png and not shown.text else captioned(png, shown.text)
 
-    def _captioned(self) -> bytes:
-        shown = self.shown
-        return captioned(shown.png if isinstance(shown, Drawing) else self.png(), repr(self))
+    def _captioned_still(self) -> bytes:
+        return captioned(_still(self._current()), repr(self))
 
     def content(self) -> dict[str, Any]:
-        return self._slider_spec() | {"kind": "explorer", "first": _frame(self.shown)}
+        first = _jupyter_frame(self._current())
+        return self._slider_spec() | {"kind": "explorer", "first": first}
 
     def page_spec(self) -> Any:
         if (count := math.prod(s.count for s in self._described.values())) > MAX_FRAMES:
@@ -129,30 +136,35 @@ class Explorer(SliderFigure):
         }
         settings = itertools.product(*(slider.options for slider in steps.values()))
         arrays: dict[tuple[Any, ...], int] = {}
-        frames = [_frame(self._at(dict(zip(steps, each, strict=True)))) for each in settings]
+        frames = [_frame(self._call(dict(zip(steps, each, strict=True)))) for each in settings]
         return self.spec() | {
             "sliders": plain([described(name, slider) for name, slider in steps.items()]),
             "values": plain({name: slider.value for name, slider in steps.items()}),
             "first": None,
-            "frames": _shared(frames, arrays),
+            "frames": _deduplicated(frames, arrays),
             "arrays": list(arrays),
         }
 
     def _canvas(self, **traits: Any) -> Canvas:
         return _ExplorerCanvas(**traits)
 
-    def _arranged(self, canvas: Canvas, sliders: Any) -> list[Any]:
-        return [sliders, canvas]  # above the note, whose length varies
+    def _children(self, canvas: Canvas, sliders: Any) -> list[Any]:
+        shown = self._current()
+        area = ipywidgets.Output(outputs=tuple(shown.outputs if shown.is_rich else []))
+        return [sliders, canvas, area]  # the sliders come first, since the rest varies in height
 
 
-def explore(**sliders: Slider | Steps | Sequence[Any]) -> Callable[[Callable[..., Any]], Explorer]:
+def explore(
+    **sliders: Slider | Steps | Sequence[Any] | bool,
+) -> Callable[[Callable[..., Any]], Explorer]:
     """Make a function into a live figure, with a slider for each of the arguments named.
 
-    Each is a `Slider`, a `Steps` or a list of values. The function returns a `Plot`, a `Panel`,
-    a `Run`, or what `animate` gives. Or it draws with matplotlib and prints, as it would for
-    `interact`, which is slower. Its docstring describes the figure to a reader who cannot see it.
-    End a cell with the function's name to show it. It keeps the notebook's names as they were
-    when it was made.
+    Each is a `Slider`, a `Steps` or a list of values. As for `interact`, a tuple `(low, high)` or
+    `(low, high, step)` is a range, and `[True, False]` is a switch. Whatever the function
+    prints, displays, draws with matplotlib or returns is shown. A `Plot`, a `Panel`, a `Run` or
+    what `animate` gives is drawn by the browser, which is quickest. The function's docstring
+    describes the figure to a reader who cannot see it. End a cell with the function's name to
+    show it. At each move of a slider it reads the notebook's variables as they are then.
 
     >>> import upright as up
     >>> @up.explore(length=up.Slider("length, m", 0.5, 4.0, step=0.5, value=1.0))
@@ -165,55 +177,59 @@ def explore(**sliders: Slider | Steps | Sequence[Any]) -> Callable[[Callable[...
     """
     if not sliders:
         raise ValueError("explore needs a slider, such as explore(length=[0.5, 1, 2])")
-    full: dict[str, Slider | Steps] = {}
     for name, given in sliders.items():
-        if not isinstance(given, Slider | Steps) and not hasattr(given, "__len__"):
-            raise arguments.refusal(name, given, "a Slider, a Steps or a list of values")
-        if isinstance(given, tuple) and _looks_like_a_range(given):
-            warnings.warn(
-                f"{name}={given} gives {len(given)} choices, not a range as it would to interact. "
-                f'For a range, write up.Slider("{name}", low, high, step, value). For these '
-                f"choices, write {list(given)}.",
-                stacklevel=2,
-            )
-        full[name] = given if isinstance(given, Slider | Steps) else Steps(name, given)
-    return lambda function: Explorer(function, full)
+        slider_for(name, given)  # refuse a mistake now, before there is a function
+
+    def decorate(function: Callable[..., Any]) -> Explorer:
+        parameters = inspect.signature(function).parameters
+        defaults = {name: parameter.default for name, parameter in parameters.items()}
+        made = {name: slider_for(name, each, defaults.get(name)) for name, each in sliders.items()}
+        return Explorer(function, made)
+
+    return decorate
 
 
-def _looks_like_a_range(given: tuple[Any, ...]) -> bool:
-    return len(given) in (2, 3) and all(isinstance(x, Real) for x in given)
+def _execution_count() -> int | None:
+    """The number of the cell that is running, in a notebook."""
+    return getattr(get_ipython(), "execution_count", None)
 
 
-def _showable(result: object) -> Plot | Player:
-    if isinstance(result, Plot | Player):
-        return result
-    if isinstance(result, Run):
-        return animate(result)
-    if isinstance(result, Panel):
-        return Plot(result)
-    accepted = "an up.Plot, an up.Panel or a Run, unless it draws a matplotlib figure"
-    raise arguments.refusal("what the function returns", result, accepted)
+def _note(shown: Captured) -> str:
+    if shown.picture is not None:
+        return repr(shown.picture)
+    return "" if shown.png or shown.outputs else NOTHING
 
 
-def _picture(shown: Shown) -> Any:
-    if isinstance(shown, Drawing):
-        return shown.picture()
-    return fitted(shown) if isinstance(shown, Plot) else fitted(shown.animation)
+def _frame(shown: Captured) -> Any:
+    """One setting's figure, as the browser takes it."""
+    frame: dict[str, Any] = {"note": _note(shown)}
+    if isinstance(shown.picture, Plot):
+        frame["picture"] = fitted(shown.picture)
+    elif shown.picture is not None:
+        frame["picture"] = fitted(shown.picture.animation)
+    if shown.png:
+        frame["png"] = base64.b64encode(shown.png).decode()
+    if shown.text:
+        frame["text"] = shown.text
+    return plain(frame)
 
 
-def _layout(shown: Shown) -> str:
-    if isinstance(shown, Drawing):
-        return "a matplotlib figure"
-    if isinstance(shown, Plot):
-        return f"a plot in {len(shown.columns)} column(s)"
-    return f"an animation in {len(shown.animation.scenes)} scene(s)"
+def _jupyter_frame(shown: Captured) -> Any:
+    """The same, without the text if Jupyter is to show the outputs in full, below the canvas."""
+    return _frame(shown) | ({"text": ""} if shown.is_rich else {})
 
 
-def _frame(shown: Shown) -> Any:
-    return plain({"picture": _picture(shown), "note": repr(shown)})
+def _still(shown: Captured) -> bytes | None:
+    """The picture and the matplotlib figures, in one PNG."""
+    if shown.picture is None:
+        return shown.png
+    png = still(shown.picture if isinstance(shown.picture, Plot) else shown.picture.animation)
+    if shown.png is None:
+        return png
+    return encoded(stacked(Image.open(io.BytesIO(each)) for each in (png, shown.png)))
 
 
-def _explained(error: Exception, function: Callable[..., Any]) -> str:
+def _error_message(error: Exception, function: Callable[..., Any]) -> str:
     """The error, after the line of the reader's own cell that led to it."""
     cell = getattr(getattr(function, "__code__", None), "co_filename", None)
     own = [step for step in traceback.extract_tb(error.__traceback__) if step.filename == cell]
@@ -221,12 +237,12 @@ def _explained(error: Exception, function: Callable[..., Any]) -> str:
     return "".join([*lines, *traceback.format_exception_only(error)]).strip()
 
 
-def _shared(value: Any, arrays: dict[tuple[Any, ...], int]) -> Any:
-    """JSON, with each long row of numbers replaced by its place in `arrays`: frames share many."""
+def _deduplicated(value: Any, arrays: dict[tuple[Any, ...], int]) -> Any:
+    """JSON, with each long row of numbers replaced by its index in `arrays`: frames share many."""
     if isinstance(value, dict):
-        return {key: _shared(item, arrays) for key, item in value.items()}
+        return {key: _deduplicated(item, arrays) for key, item in value.items()}
     if not isinstance(value, list):
         return value
     if len(value) > 16 and not isinstance(value[0], dict | list):
         return {"array": arrays.setdefault(tuple(value), len(arrays))}
-    return [_shared(item, arrays) for item in value]
+    return [_deduplicated(item, arrays) for item in value]

@@ -9,7 +9,7 @@ import ipywidgets
 
 from upright import arguments
 from upright.figures.live import Canvas, LiveFigure, plain
-from upright.figures.sliders import Slider, Steps, described, rack
+from upright.figures.sliders import Slider, Steps, described, slider_box
 from upright.figures.still.compose import captioned
 
 
@@ -34,7 +34,7 @@ class SliderFigure(LiveFigure):
     def sliders(self) -> dict[str, Any]:
         """The ipywidgets, by name."""
         for name, slider in self._described.items():
-            if _closed(self._widgets.get(name)):
+            if _is_closed(self._widgets.get(name)):
                 self._widgets[name] = replace(slider, value=self._values[name]).widget()
                 self._widgets[name].observe(self._moved, "value")
         return self._widgets
@@ -60,43 +60,45 @@ class SliderFigure(LiveFigure):
     def _canvas(self, **traits: Any) -> Canvas:
         return Canvas(**traits)
 
-    def _arranged(self, canvas: Canvas, sliders: Any) -> list[Any]:
+    def _children(self, canvas: Canvas, sliders: Any) -> list[Any]:
         return [canvas, sliders]
 
     def widget(self) -> Any:
-        if _closed(self._box):
+        if _is_closed(self._box):
             ids = {name: widget.model_id for name, widget in self.sliders.items()}
             canvas = self._canvas(spec=self.spec(), sliders=ids)
             canvas.on_msg(self._send_still)
-            self._box = ipywidgets.VBox(self._arranged(canvas, rack(self.sliders.values())))
+            self._box = ipywidgets.VBox(self._children(canvas, slider_box(self.sliders.values())))
         return self._box
 
     def _setting(self) -> dict[str, Any]:
         """All that the reader can change."""
         return self.values
 
-    def _captioned(self) -> bytes:
+    def _captioned_still(self) -> bytes:
         """The still for where there are no sliders, with their values under it."""
-        return captioned(self.png(), f"At {listed(self.values)}:\n{self!r}")
+        return captioned(self.png(), f"At {format_values(self.values)}:\n{self!r}")
 
     def _send_still(self, canvas: Canvas, *_: object) -> None:
         """The browser asks for it once the sliders rest, and before the notebook is saved."""
         values = plain(self._setting())
         try:
-            picture = base64.b64encode(self._captioned()).decode()
+            picture = base64.b64encode(self._captioned_still()).decode()
             still = {"image/png": picture, "text/plain": repr(self)}
         except Exception as error:  # the old picture must not stand for this setting
-            still = {"text/plain": f"At {listed(self.values)}: {type(error).__name__}: {error}"}
+            still = {
+                "text/plain": f"At {format_values(self.values)}: {type(error).__name__}: {error}"
+            }
         canvas.send({"values": values, "still": still})
 
 
-def listed(values: Mapping[str, Any]) -> str:
-    """The values of sliders, in words."""
+def format_values(values: Mapping[str, Any]) -> str:
+    """The values of sliders, as "gain = 2, delay = 0.1"."""
     return ", ".join(
         f"{name} = {value if isinstance(value, str | bool) else f'{value:g}'}"
         for name, value in values.items()
     )
 
 
-def _closed(widget: Any) -> bool:
+def _is_closed(widget: Any) -> bool:
     return widget is None or widget.comm is None

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
 from typing import Any
 
 import ipywidgets
@@ -11,7 +12,7 @@ import numpy as np
 from upright import arguments
 
 
-def _dress(label: str) -> dict[str, Any]:
+def _label_options(label: str) -> dict[str, Any]:
     layout = ipywidgets.Layout(width="auto", flex="1 1 340px", max_width="520px")
     style = {"description_width": f"max(min(150px, 15vw), {len(label)}ch)"}
     return {"description": label, "style": style, "layout": layout}
@@ -67,13 +68,35 @@ class Slider:
             max=high,
             step=self.step,
             readout_format=shown,
-            **_dress(self.label),
+            **_label_options(self.label),
+        )
+
+
+class _IntegerSlider(Slider):
+    """A whole number in a range."""
+
+    def stepped(self) -> "Steps":
+        steps = super().stepped()
+        return Steps(self.label, [round(option) for option in steps.options], round(steps.value))
+
+    def checked(self, name: str, value: object) -> int:
+        result = super().checked(name, value)
+        if result != round(result):
+            raise arguments.refusal(name, value, "a whole number")
+        return round(result)
+
+    def widget(self) -> Any:
+        return ipywidgets.IntSlider(
+            self.value, min=self.low, max=self.high, step=self.step, **_label_options(self.label)
         )
 
 
 @dataclass(frozen=True)
 class Steps:
-    """One of a few values, in order. Infinity reads "none", as in no limit, and None selects it."""
+    """One of a few values, in order. Infinity reads "none", as in no limit, and None selects it.
+
+    With the options True and False, it is a checkbox.
+    """
 
     label: str
     """The quantity and its unit."""
@@ -106,31 +129,91 @@ class Steps:
 
     def checked(self, name: str, value: object) -> Any:
         value = math.inf if value is None and math.inf in self.options else value
-        if isinstance(value, bool) or value not in list(self.options):
-            raise arguments.refusal(name, value, f"one of {', '.join(map(repr, self.options))}")
-        return value
+        for option in self.options:
+            if _is_bool(option) == _is_bool(value) and np.isscalar(value) and option == value:
+                return option
+        raise arguments.refusal(name, value, f"one of {', '.join(map(repr, self.options))}")
+
+    @property
+    def is_switch(self) -> bool:
+        """Whether its options are True and False."""
+        return self.count == 2 and all(map(_is_bool, self.options))
 
     @property
     def names(self) -> list[str]:
         """How each option reads."""
-        return [
-            "none" if option == math.inf else option if isinstance(option, str) else f"{option:.4g}"
-            for option in self.options
-        ]
+        return [_option_name(option) for option in self.options]
 
     def widget(self) -> Any:
+        if self.is_switch:
+            return ipywidgets.Checkbox(self.value, **_label_options(self.label))
         options = list(zip(self.names, self.options, strict=True))
         index = list(self.options).index(self.value)
-        return ipywidgets.SelectionSlider(options=options, index=index, **_dress(self.label))
+        return ipywidgets.SelectionSlider(
+            options=options, index=index, **_label_options(self.label)
+        )
+
+
+def _is_bool(value: object) -> bool:
+    return isinstance(value, bool | np.bool_)
+
+
+def _option_name(option: Any) -> str:
+    if isinstance(option, str | bool):
+        return str(option)
+    return "none" if option == math.inf else f"{option:.4g}"
+
+
+def slider_for(name: str, given: Any, default: object = None) -> Slider | Steps:
+    """The slider that an argument of `explore` stands for. `default` is the function's own."""
+    if isinstance(given, Slider | Steps):
+        return given
+    if _is_bool(given):
+        return Steps(name, [False, True], given)
+    if not hasattr(given, "__len__"):
+        accepted = "a Slider, a Steps, a list of values or a tuple (low, high, step)"
+        raise arguments.refusal(name, given, accepted)
+    numeric = isinstance(given, tuple) and all(map(_is_number, given))
+    if numeric and len(given) in (2, 3):
+        return _range_slider(name, given, default)
+    steps = Steps(name, given)
+    return replace(steps, value=default) if steps.is_switch and _is_bool(default) else steps
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not _is_bool(value)
+
+
+def _range_slider(name: str, given: tuple[Any, ...], default: Any) -> Slider:
+    """The slider that `interact` makes of (low, high) or (low, high, step)."""
+    low, high = given[:2]
+    whole = all(isinstance(each, Integral) for each in given)
+    step = given[2] if len(given) == 3 else (1 if whole else 0.1)
+    if not (-math.inf < low < high < math.inf and 0 < step < math.inf):
+        accepted = "(low, high) or (low, high, step), with low < high and step > 0, or a list"
+        raise arguments.refusal(name, given, accepted)
+    if _is_number(default):
+        value = min(max(default, low), high)
+    else:
+        span = high - low
+        value = low + (span // 2 if isinstance(span, Integral) else span / 2)
+        if len(given) == 3:
+            value = low + int((value - low) / step) * step
+    if whole:
+        return _IntegerSlider(name, int(low), int(high), int(step), int(value))
+    return Slider(name, float(low), float(high), float(step), value)
 
 
 def described(name: str, slider: Slider | Steps) -> dict[str, Any]:
     """The slider as the browser takes it."""
-    return {"name": name, **vars(slider)} | (
-        {"names": slider.names} if isinstance(slider, Steps) else {}
-    )
+    description = {"name": name, **vars(slider)}
+    if isinstance(slider, Steps):
+        description["names"] = slider.names
+        if slider.is_switch:
+            description["checkbox"] = True
+    return description
 
 
-def rack(widgets: Iterable[Any]) -> Any:
+def slider_box(widgets: Iterable[Any]) -> Any:
     """The widgets side by side, in as many rows as they need."""
     return ipywidgets.Box(list(widgets), layout=ipywidgets.Layout(flex_flow="row wrap"))

@@ -20,8 +20,8 @@
  * @typedef {Record<string, any>} Values
  *
  * @typedef {{name: string, label: string, low: number, high: number, step: number, log: boolean,
- *   options?: undefined}} RangeSlider
- * @typedef {{name: string, label: string, options: unknown[], names: string[]}} StepSlider
+ *   options?: undefined, checkbox?: undefined}} RangeSlider
+ * @typedef {{name: string, label: string, options: unknown[], names: string[], checkbox?: boolean}} StepSlider
  * @typedef {RangeSlider | StepSlider} Slider
  *
  * @typedef {object} Spec

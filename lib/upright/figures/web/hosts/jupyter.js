@@ -39,7 +39,8 @@ function slidersOf(model) {
 function hostOf(model, sliders, signal) {
   /** @type {import("../types.js").Spec} */
   const spec = model.get("spec");
-  const options = Object.fromEntries((spec.sliders ?? []).map((slider) => [slider.name, slider.options]));
+  // A checkbox holds its value, and a slider with options holds an index into them.
+  const options = Object.fromEntries((spec.sliders ?? []).map((slider) => [slider.name, slider.checkbox ? undefined : slider.options]));
   /** @param {string} name @returns {[Model, string]} */
   const home = (name) => (name in sliders ? [sliders[name], options[name] ? "index" : "value"] : [model, name]);
   return {

@@ -2,8 +2,11 @@
 
 import { element } from "./dom.js";
 
-/** Its pixels to one of the screen's, and the most that it shrinks before it scrolls sideways. */
-const DENSITY = 1.5, LEAST = 0.58;
+/** The image's pixels to one of the screen's. */
+const DENSITY = 1.5;
+
+/** Below this fraction of its size it would be illegible, so it scrolls sideways instead. */
+const MIN_SCALE = 0.58;
 
 /** @param {string} alt */
 export function drawing(alt) {
@@ -11,13 +14,13 @@ export function drawing(alt) {
   // Its box is that of the first picture, so that nothing moves under the pointer.
   const fit = () => {
     const { naturalWidth: width, naturalHeight: height } = image;
-    Object.assign(image.style, { aspectRatio: `${width} / ${height}`, width: `clamp(${(LEAST * width) / DENSITY}px, 100%, ${width / DENSITY}px)` });
+    Object.assign(image.style, { aspectRatio: `${width} / ${height}`, width: `clamp(${(MIN_SCALE * width) / DENSITY}px, 100%, ${width / DENSITY}px)` });
   };
   image.addEventListener("load", fit, { once: true });
   return {
     element: element("div", { class: "upright-drawing", tabindex: 0, role: "group", "aria-label": "picture" }, image),
-    /** @param {{png: string | null}} picture */
-    show({ png }) {
+    /** @param {string | undefined} png */
+    show(png) {
       image.style.visibility = png ? "" : "hidden";
       if (png) Object.assign(image, { hidden: false, src: `data:image/png;base64,${png}` });
     },

@@ -11,7 +11,7 @@ import { range } from "./range.js";
  * @returns {{min: number, max: number, step: number, value: (position: number) => unknown,
  *   position: (value: any) => number, text: (value: any) => string}}
  */
-function travel(slider) {
+function scaleOf(slider) {
   if (slider.options) {
     const { options, names } = slider;
     return {
@@ -33,12 +33,26 @@ function travel(slider) {
 }
 
 /**
+ * @param {import("../types.js").Slider} slider
+ * @param {Pick<import("../types.js").Host, "get" | "set" | "listen">} host
+ */
+function checkbox({ name, label }, host) {
+  const input = element("input", { type: "checkbox", name });
+  input.addEventListener("change", () => host.set({ [name]: input.checked }));
+  const follow = () => (input.checked = host.get(name));
+  host.listen(follow);
+  follow();
+  return element("label", {}, element("span", {}, input, ` ${label}`));
+}
+
+/**
  * @param {import("../types.js").Slider[]} sliders
  * @param {Pick<import("../types.js").Host, "get" | "set" | "listen">} host
  */
 export function nativeSliders(sliders, host) {
   const made = sliders.map((slider) => {
-    const { min, max, step, value, position, text } = travel(slider);
+    if (slider.checkbox) return checkbox(slider, host);
+    const { min, max, step, value, position, text } = scaleOf(slider);
     const input = range({ name: slider.name, "aria-label": slider.label, min, max, step }, (at) => host.set({ [slider.name]: value(at) }));
     const readout = element("span", { class: "upright-readout", "aria-hidden": "true" });
     /** @type {unknown} */
