@@ -4,6 +4,7 @@ import builtins
 import sys
 
 import pytest
+from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -43,10 +44,40 @@ def test_a_solution_leaves_nothing_for_the_student_or_the_next_solution(run):
         run("%%solution\nperiod")
 
 
-def test_the_chapter_gets_its_builtins_back_and_says_so(run, capsys):
-    run(*CHAPTER, "from IPython.display import display")
-    assert run("max = 3", *CHAPTER, "total()") == 3
-    assert capsys.readouterr().out.count("Python's own `") == 1
+@pytest.mark.parametrize("name", ["filter", "input", "max", "id", "open", "_mine", "K2"])
+def test_setting_up_again_deletes_nothing(run, name):
+    assert run(*CHAPTER, f"{name} = 'mine'", *CHAPTER, name) == "mine"
+
+
+def test_a_hidden_builtin_is_named_at_the_top_and_where_it_fails(run, capsys):
+    run(*CHAPTER, "from IPython.display import display", *CHAPTER)
+    assert capsys.readouterr().err == ""
+    run("max = filter = 3", *CHAPTER)
+    assert capsys.readouterr().err.endswith("run: del filter, max\n")
+    with pytest.raises(TypeError, match="not callable"):
+        run("total()")
+    (said,) = capsys.readouterr().err.splitlines()  # once, however often it was set up
+    assert said.endswith("run: del max")
+    with pytest.raises(TypeError):
+        run("len(3)")
+    assert capsys.readouterr().err == ""
+    assert run("del max", "total()") == 3
+
+
+EXPLORER = "import upright as up\n{} = up.explore(n=[1, 2])(lambda n: n * total())"
+
+
+@pytest.mark.parametrize("work", ["K = 2 * K", "K[0] = 4", "total = lambda: 6"])
+def test_a_frozen_explorer_keeps_its_values_and_the_students_follows(run, work):
+    ours = EXPLORER.format("ours") + "\n%freeze ours  # a comment"
+    run(SETUP, TEXT, ours, EXPLORER.format("mine"), "%end_of_text", work)
+    shown = run("ours.set(n=2); mine.set(n=2)", "repr(ours), repr(mine)")
+    assert shown == ("At n = 2: 6", "At n = 2: 12")
+
+
+def test_only_an_explorer_can_be_frozen(run):
+    with pytest.raises(UsageError, match="'total' is not one"):
+        run(*CHAPTER, "%freeze total")
 
 
 def test_a_change_to_the_text_reaches_the_solutions_on_a_run_from_the_top(run):

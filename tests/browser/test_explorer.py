@@ -16,7 +16,7 @@ import run
 import upright as up
 from support.pages import Notebook, cut_short, picture, wait_for_change
 from upright.figures import plot
-from upright.figures.drawing import DPI
+from upright.figures.capture import DPI
 from upright.figures.live import WEB, plain
 from upright.figures.plot import Axis, Panel
 
@@ -122,27 +122,86 @@ def test_in_jupyter_a_function_draws_with_matplotlib_and_nothing_piles_up(visit,
     expect(elsewhere.locator(".upright-status")).to_have_text("<i>plt.show</i>")
 
 
+STUDENT = [
+    "%reload_ext upright.solutions\nimport sympy as sp, upright as up\ngain, log = 1, []",
+    "text = up.explore(ours=(0, 4))(lambda ours: f'text {gain * ours}')\n%freeze text\ntext",
+    """@up.explore(n=(0, 3), formula=[False, True])
+def mine(n, formula):
+    log.append(n)
+    print("mine", gain * n)
+    if formula:
+        display(sp.Symbol("s") ** (gain * n))
+    run = up.simulate(up.Rod(), None, up.Rod().state(0.1), 1)
+    return [None, up.Panel("x", "y", up.Line([0, 1], [0, 1])), run, 0.25][n]
+mine""",
+    "gain = 10",
+    "print(log)",
+]
+
+
+def test_in_jupyter_a_students_explorer_follows_the_notebook_and_the_texts_does_not(visit, jupyter):
+    notebook = Notebook(visit, jupyter, STUDENT, reduced_motion="reduce")
+    _, text, mine, _ = map(notebook.run, range(4))
+    status, handle = mine.locator(".upright-status"), notebook.slider("n")[0]
+    expect(status).to_have_text("mine 1")
+    expect(mine.locator(".upright-columns")).to_be_visible()
+    notebook.slider("ours")[0].press("End")
+    expect(text.locator(".upright-status")).to_have_text("text 4")
+
+    handle.press("ArrowRight")
+    expect(status).to_contain_text("mine 20\nSimulated run", use_inner_text=True)
+    expect(mine.locator(".upright-scenes canvas")).to_be_visible()
+    expect(mine.locator(".upright-columns")).to_have_count(0)
+    handle.press("ArrowRight")
+    expect(status).to_have_text("mine 30 0.25")
+    expect(mine.locator("canvas")).to_have_count(0)
+
+    mine.get_by_role("checkbox").check()
+    expect(mine.locator("mjx-container")).to_contain_text("s30")
+    expect(mine.locator("pre").first).to_have_text("mine 30")
+    expect(status).to_be_empty()
+    expect(notebook.run(4)).to_have_text("[1, 2, 3, 3]")
+    mine.get_by_role("button", name="Reset").click()
+    expect(status).to_have_text("mine 10")
+    expect(mine.get_by_role("checkbox")).not_to_be_checked()
+    expect(mine.locator("mjx-container")).to_have_count(0)
+
+
+def page_of(figure, visit, folder, **options):
+    """The figure alone on a dark page, as the site would mount it."""
+    (folder / "spec.bin").write_bytes(gzip.compress(json.dumps(figure.page_spec()).encode()))
+    shutil.copytree(WEB, folder / "web")
+    (folder / "index.html").write_text(
+        '<!doctype html><link rel="stylesheet" href="web/figure.css">'
+        '<body style="background: #111; color: #eee">'
+        '<div class="upright-figure" data-spec="spec.bin"><div class="upright-place"></div></div>'
+        '<script type="module" src="web/hosts/page.js"></script>'
+    )
+    with run.server(folder, 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page = visit(f"http://127.0.0.1:{server.server_port}/index.html", **options)
+        expect(page.locator(".upright-status")).not_to_be_empty()
+        server.shutdown()
+    return page
+
+
+def test_on_a_page_a_switch_is_a_checkbox(visit, tmp_path):
+    page = page_of(up.explore(held=[True, False])(lambda held: held), visit, tmp_path)
+    page.get_by_role("checkbox", name="held").uncheck()
+    expect(page.locator(".upright-status")).to_have_text("False")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.get_by_role("checkbox")).to_be_checked()
+
+
 def test_on_a_page_matplotlib_is_legible_on_a_dark_phone(visit, tmp_path):
     def wide(slope):
         plt.figure(figsize=(10, 3))
         plt.plot([0, 1], [0, slope])
         print("slope", slope)
 
-    spec = json.dumps(up.explore(slope=[1, 2000])(wide).page_spec())
-    (tmp_path / "spec.bin").write_bytes(gzip.compress(spec.encode()))
-    shutil.copytree(WEB, tmp_path / "web")
-    (tmp_path / "index.html").write_text(
-        '<!doctype html><link rel="stylesheet" href="web/figure.css">'
-        '<body style="background: #111; color: #eee">'
-        '<div class="upright-figure" data-spec="spec.bin"><div class="upright-place"></div></div>'
-        '<script type="module" src="web/hosts/page.js"></script>'
-    )
-    with run.server(tmp_path, 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/index.html"
-        page = visit(address, viewport={"width": 360, "height": 640})
-        expect(page.locator(".upright-status")).to_have_text("slope 1")
-        server.shutdown()
+    figure = up.explore(slope=[1, 2000])(wide)
+    page = page_of(figure, visit, tmp_path, viewport={"width": 360, "height": 640})
+    expect(page.locator(".upright-status")).to_have_text("slope 1")
     image, slider = page.locator("img"), page.get_by_label("slope", exact=True)
     shot = np.array(Image.open(io.BytesIO(page.locator(".upright-drawing").screenshot())))
     assert np.median(shot) < 30 < 150 < shot[..., :3].max()
@@ -164,8 +223,9 @@ def test_no_label_of_a_slider_is_cut_short_in_jupyterlab(visit, jupyter):
         "moment, N m, maximum",
     )
     cell = f"""
-from upright.figures.sliders import Slider, Steps, rack
-rack(s.widget() for text in {labels} for s in (Slider(text, 0, 1, 1, 0), Steps(text, [0, 1])))
+from upright.figures.sliders import Slider, Steps, slider_box
+sliders = [s for text in {labels} for s in (Slider(text, 0, 1, 1, 0), Steps(text, [0, 1]))]
+slider_box(slider.widget() for slider in sliders)
 """
     shown = Notebook(visit, jupyter, [cell]).run(0).locator(".widget-label")
     expect(shown).to_have_count(2 * len(labels))

@@ -1,16 +1,25 @@
 import base64
+import builtins
 import io
 import json
 import math
+import sys
+import threading
 
+import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+import sympy as sp
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import Markdown, clear_output, display
 from matplotlib.figure import Figure
 from PIL import Image, ImageColor
+from traitlets.config import Config
 
 import upright as up
 from upright.figures import plot
+from upright.figures.explorer import NOTHING
 from upright.figures.live import plain
 from upright.figures.plot import Axis, Line, Panel, Plot
 from upright.figures.still import still
@@ -74,27 +83,154 @@ def test_a_slider_gives_a_float_from_the_first():
     assert isinstance(up.explore(slope=SLOPE)(line).values["slope"], float)
 
 
-@pytest.mark.parametrize("given", [(1, 10), (1, 10, 0.5), (np.float64(0.5), np.int64(2))])
-def test_a_tuple_that_interact_takes_for_a_range_gives_choices_and_a_warning(given):
-    with pytest.warns(UserWarning, match=r'up\.Slider\("slope"') as warned:
-        figure = up.explore(slope=given)(line)
-    assert figure.spec()["sliders"][0]["options"] == list(given)
-    assert warned[0].filename == __file__
+RANGES = [(0, 10), (0, 5), (-3, 4, 2), (0, 10, 0.5), (0, 1, 0.1), (0.5, 4.0), (0, 1.0, 0.25)]
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("given", [*RANGES, (np.float64(0.5), np.int64(2))])
+@pytest.mark.parametrize("function", [lambda n: n, lambda n=1: n, lambda n=99: n])
+def test_a_tuple_is_the_range_that_interact_makes_of_it(given, function):
+    theirs = ipywidgets.interactive(function, n=given).children[0]
+    figure = up.explore(n=given)(function)
+    ours = figure.sliders["n"]
+    assert type(ours) is type(theirs)
+    for name in "min", "max", "step", "value":
+        assert getattr(ours, name) == getattr(theirs, name), name
+    on_page = figure.page_spec()["sliders"][0]["options"]
+    assert {type(value) for value in [figure.values["n"], *on_page]} == {type(theirs.value)}
+
+
 @pytest.mark.parametrize("given", [[1, 10, 0.5], (1, 2, 3, 4), ("PD", "PID"), range(1, 3)])
-def test_other_choices_get_no_warning(given):
-    up.explore(n=given)(lambda n: line(1))
+def test_anything_else_gives_choices(given):
+    assert up.explore(n=given)(lambda n: n).spec()["sliders"][0]["options"] == list(given)
 
 
-def test_it_holds_the_names_that_it_was_made_with():
-    cell = {"up": up, "K": np.ones((1, 3)), "scale": 1}
-    exec("f = lambda n: up.Plot(up.Panel('x', 'y', []), note=n * scale * K.sum())", cell)
+@pytest.mark.parametrize("given", [[True, False], (True, False), np.array([True, False]), True])
+def test_true_and_false_are_a_switch(given):
+    figure = up.explore(on=given)(lambda on: on)
+    assert isinstance(figure.sliders["on"], ipywidgets.Checkbox)
+    assert repr(figure) == "At on = True: True"
+    figure.set(on=False)
+    assert (figure.sliders["on"].value, repr(figure)) == (False, "At on = False: False")
+    assert {frame["text"] for frame in figure.page_spec()["frames"]} == {"True", "False"}
+
+
+def test_it_follows_the_notebook_at_each_move():
+    rod = up.Rod()
+    cell = {"log": [], "rod": rod, "gains": {rod: 1}, "scale": lambda n: n}
+    exec("def f(n):\n  log.append(n)\n  return scale(n) * gains[rod]", cell)
     figure = up.explore(n=[1, 2])(cell["f"])
-    exec("K[0, 2] = 100; scale = -1", cell)
+    canvas = figure.widget().children[1]
+    exec("gains[rod] = 5; scale = lambda n: -n", cell)
+    figure.sliders["n"].value = 2
+    assert json.loads(canvas.frame)["text"] == "-10"
+    exec("gains = {rod: 7}", cell)
     figure.set(n=2)
-    assert repr(figure) == "At n = 2: 6.0"
+    assert json.loads(canvas.frame)["text"] == "-14"
+    assert cell["log"] == [1, 2, 2]
+
+
+@pytest.fixture
+def shell(monkeypatch, tmp_path):
+    """The shell that `display` and the explorer find."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # a shell replaces it
+    monkeypatch.setattr(builtins, "__IPYTHON__", True, raising=False)
+    settings = Config({"HistoryManager": {"enabled": False}})
+    made = InteractiveShell(config=settings, ipython_dir=str(tmp_path))
+    monkeypatch.setattr(InteractiveShell, "_instance", made)
+    return made
+
+
+def test_it_is_fresh_when_a_later_cell_shows_it(shell):
+    gain = [1]
+    figure = up.explore(n=[1, 2])(lambda n: n * gain[0])
+    gain[0] = 3
+    shell.run_cell("pass", store_history=True)
+    assert figure._repr_mimebundle_()["text/plain"] == "At n = 1: 3"
+
+
+class Table:
+    """Stands for a DataFrame."""
+
+    def __init__(self, n):
+        self.n = n
+
+    def __repr__(self):
+        return f"table {self.n}"
+
+    def _repr_html_(self):
+        return f"<td>{self.n}</td>"
+
+
+@pytest.mark.parametrize("way", [lambda value: value, display], ids=["returned", "displayed"])
+@pytest.mark.parametrize(
+    ("make", "text", "rich"),
+    [
+        (lambda n: n / 4, "0.5", None),
+        (lambda n: np.arange(n), "array([0, 1])", None),
+        (lambda n: {"n": n}, "{'n': 2}", None),
+        (Table, "table 2", "<td>2</td>"),
+        (lambda n: sp.Symbol("s") ** n, "s**2", "s^{2}"),
+        (lambda n: sp.Rational(1, n), "1/2", "frac{1}{2}"),
+        (lambda n: Markdown(f"**{n}**"), "**2**", "text/markdown"),
+        (lambda n: line(n), "0.5", None),
+        (lambda n: up.animate(up.simulate(up.Rod(), None, duration=n)), "Simulated run: 2 s", None),
+    ],
+)
+def test_whatever_is_returned_or_displayed_is_shown_afresh(shell, capsys, way, make, text, rich):
+    figure = up.explore(n=[1, 2])(lambda n: way(make(n)))
+    _, canvas, area = figure.widget().children
+    figure.sliders["n"].value = 2
+    frame = json.loads(canvas.frame)
+    assert repr(figure).startswith(f"At n = 2: {text}")
+    if rich:
+        assert rich in json.dumps(area.outputs)
+        assert (len(area.outputs), frame["text"]) == (1, "")
+    else:
+        assert (frame.get("text") or frame["note"]).startswith(text)
+        assert area.outputs == ()
+    assert capsys.readouterr().out == ""
+
+
+def test_a_picture_comes_with_all_else_and_the_outputs_keep_their_order(shell):
+    def everything(n):
+        print("gone")
+        clear_output()
+        print("before", n)
+        display(Table(n))
+        print("careful", file=sys.stderr)
+        with_show(n)
+        return line(n), "after"
+
+    figure = up.explore(n=[1, 2])(everything)
+    _, canvas, area = figure.widget().children
+    figure.set(n=2)
+    assert {"picture", "png"} <= json.loads(canvas.frame).keys()
+    said = [output.get("text") or output["data"]["text/html"] for output in area.outputs]
+    assert said == ["before 2\n", "<td>2</td>", "careful\n", "after\n"]
+    assert repr(figure) == "At n = 2: before 2\ntable 2\nafter\n0.5"
+    assert redness(figure.png()) > 0
+
+
+def test_each_setting_may_show_another_kind_of_thing():
+    shown = [None, "text", line(1), up.simulate(up.Rod(), None, duration=0.1)]
+    frames = up.explore(n=(0, 3))(lambda n: shown[n]).page_spec()["frames"]
+    assert frames[:2] == [{"note": NOTHING}, {"note": "", "text": "text"}]
+    assert [frame["picture"]["type"] for frame in frames[2:]] == ["Plot", "Animation"]
+
+
+def test_a_cell_that_runs_during_a_move_keeps_its_own_output(shell, capsys):
+    def cell():
+        print("the cell's")
+        display(Table(1))
+
+    def moving(n):
+        other = threading.Thread(target=cell)
+        other.start()
+        other.join()
+        print("the figure's")
+
+    assert repr(up.explore(n=[1])(moving)) == "At n = 1: the figure's"
+    assert capsys.readouterr().out == "the cell's\ntable 1\n"
 
 
 def test_a_plot_holds_the_arrays_that_it_was_made_with():
@@ -157,7 +293,7 @@ def test_a_function_may_draw_with_matplotlib_and_leaves_pyplot_as_it_was(functio
     mine = plt.figure()
     figure = up.explore(height=[1, 3])(function)
     frames = figure.page_spec()["frames"]
-    low, high = (redness(base64.b64decode(frame["picture"]["png"])) for frame in frames)
+    low, high = (redness(base64.b64decode(frame["png"])) for frame in frames)
     assert high / low == pytest.approx(3, rel=0.03)
     assert redness(figure.png()) == low
     assert (plt.get_fignums(), plt.gcf(), mine.axes) == ([mine.number], mine, [])
@@ -198,10 +334,6 @@ def test_no_still_stands_for_a_setting_that_fails(monkeypatch):
     assert sent[0]["still"]["text/plain"].startswith("At slope = 0: ZeroDivisionError")
 
 
-def changing(n):
-    return Plot(*[Panel("x", "y", [])] * n)
-
-
 @pytest.mark.parametrize(
     ("mistake", "said"),
     [
@@ -209,10 +341,12 @@ def changing(n):
         (lambda: up.explore(slope=3), "slope must be a Slider"),
         (lambda: up.explore(slope=[1, 1]), "different numbers"),
         (lambda: up.explore(slop=SLOPE)(line), "must match the function's arguments"),
-        (lambda: up.explore(slope=SLOPE)(lambda slope: None), "what the function returns"),
+        (lambda: up.explore(slope=(2, 1)), "slope must be .* low < high"),
+        (lambda: up.explore(slope=(1, 2, 0)), "slope must be .* step > 0"),
+        (lambda: up.explore(slope=(1, 3))(line).set(slope=1.5), "a whole number"),
+        (lambda: up.explore(slope=[1, 2])(line).set(slope=True), "one of 1, 2"),
         (lambda: up.explore(slope=SLOPE)(line).set(slope=3), "between 0.5 and 2"),
         (lambda: up.explore(slope=SLOPE)(line).set(tilt=3), "one of slope"),
-        (lambda: up.explore(n=[1, 2])(changing).page_spec(), "and now a plot in 2 column"),
         (lambda: up.explore(slope=up.Slider("s", 1, 2, 1e-9, 1))(line).page_spec(), "at most 150"),
         (lambda: up.Slider("s", 1, 0, 0.1, 1), "high must be"),
         (lambda: Line([1, 2], [1]), "equally long"),

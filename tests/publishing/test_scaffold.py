@@ -1,5 +1,6 @@
 import importlib.util
 import subprocess
+import sys
 from importlib.machinery import ModuleSpec
 
 import pytest
@@ -10,7 +11,7 @@ from publishing.scaffold import scaffolded
 
 CHAPTER = [
     new_markdown_cell("# Title\n\n$$\nx \\tag{1}\n$$\n\nBy [(1)](#eq-1)."),
-    new_code_cell("x = 1"),
+    new_code_cell("x = 1\n%freeze x  # why\nx"),
     new_markdown_cell("### Exercise 7.1", metadata={"tags": ["exercise"]}),
     new_code_cell("y = ...", metadata={"tags": ["answer"]}),
     new_code_cell("%%solution\ny = x", metadata={"tags": ["solution"]}),
@@ -26,7 +27,7 @@ def test_it_is_added_once_and_the_site_has_none_of_it(tmp_path):
     assert "eq-7" not in scaffolded(cells, tmp_path / "08-renamed.ipynb")[0].source
     assert for_site(cells) == for_site(CHAPTER)
     code = [cell["source"] for cell in for_site(cells) if cell["cell_type"] == "code"]
-    assert code == ["x = 1", "y = x"]
+    assert code == ["x = 1\nx", "y = x"]
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def set_up(tmp_path, monkeypatch):
     """Runs the install step with a stand-in for pip, and gives what it was asked to install."""
     monkeypatch.chdir(tmp_path)
 
-    def installed(url="", found=None, status=0):
+    def installed(url="", found=None, status=0, anywidget=None):
         asked = []
 
         def pip(command, **options):
@@ -45,7 +46,9 @@ def set_up(tmp_path, monkeypatch):
         source = scaffolded(CHAPTER, tmp_path / "book/07-title.ipynb")[1].source
         with monkeypatch.context() as patch:
             patch.setattr(subprocess, "run", pip)
-            patch.setattr(importlib.util, "find_spec", lambda name: found)
+            patch.setattr(
+                importlib.util, "find_spec", {"upright": found, "anywidget": anywidget}.get
+            )
             exec(source.partition("%")[0], {})
         return asked
 
@@ -69,3 +72,13 @@ def test_with_an_address_it_installs_from_there_and_shows_a_failure(set_up):
     assert set_up("https://example.org/book/") == ["git+https://example.org/book@main"]
     with pytest.raises(RuntimeError, match="No space left"):
         set_up("https://example.org/book", status=1)
+
+
+def test_it_says_what_to_restart_only_if_it_has_installed_anywidget(set_up, capsys, monkeypatch):
+    set_up("https://example.org/book", anywidget=importlib.util.find_spec("anywidget"))
+    assert capsys.readouterr().err == ""
+    set_up("https://example.org/book")
+    assert "stop Jupyter itself (not only the kernel)" in capsys.readouterr().err
+    monkeypatch.setitem(sys.modules, "google.colab", object())  # it fetches front ends itself
+    set_up("https://example.org/book")
+    assert capsys.readouterr().err == ""
