@@ -3,14 +3,18 @@
 A function looks up its global names when it is called. In a notebook that may be long after it
 was written, when the reader has used `K` for something else, or has typed `K *= 2`. So the data
 is copied, and each of the notebook's functions is made again with the copy for its globals.
+
+The data is pickled and read back in memory. Unlike `copy.deepcopy`, pickle lets us put another
+object in place of one that it meets, at any depth.
 """
 
 import builtins
-import copy
+import io
+import pickle
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 Namespace = dict[str, Any]
@@ -19,9 +23,8 @@ Namespace = dict[str, Any]
 def snapshot(namespace: Namespace, names: Iterable[str]) -> Namespace:
     """A new namespace with a copy of these variables, and of those that their code reads.
 
-    Modules, widgets, live figures and whatever cannot be copied are shared. A variable that hides
-    a builtin is left out. Only a function or a class that is itself a variable is given the new
-    namespace: one that is kept in a list, say, still reads the notebook's.
+    Modules, widgets, figures, a function's closure and defaults, and whatever cannot be pickled
+    are shared. A variable that hides a builtin is left out.
 
     >>> notebook = {}
     >>> exec("gains = [1, 2]; total = lambda: sum(gains)", notebook)
@@ -30,22 +33,19 @@ def snapshot(namespace: Namespace, names: Iterable[str]) -> Namespace:
     >>> copied["total"]()
     3
     """
-    result: Namespace = {"__name__": "__main__"}
-    variables = {name: namespace[name] for name in _needed(namespace, names)}
-
-    # Wherever deepcopy meets an object that is in its memo, it takes what the memo gives. So an
-    # object with two names is copied once, and a dict that is keyed by a plant keeps its key.
-    memo = {id(value): value for value in variables.values() if _is_shared(value)}
-    for value in variables.values():
-        if _is_defined_in(namespace, value):
-            memo[id(value)] = _rebound(value, result)
-        elif methods := _methods(namespace, value):
-            overrides = {name: _rebound(method, result) for name, method in methods.items()}
-            overrides["__module__"] = value.__module__
-            with suppress(Exception):  # not every class can have a subclass
-                memo[id(value)] = type(value.__name__, (value,), overrides)
-    result.update({name: _copied(value, memo) for name, value in variables.items()})
-    return result
+    copier, variables = _Copier(namespace, names), {}
+    while copier.wanted:
+        name = copier.wanted.pop()
+        if name in variables or name not in namespace or hasattr(builtins, name):
+            continue
+        value = variables[name] = namespace[name]
+        try:
+            copier.copy(value)  # a trial, which also finds the names that its functions want
+        except Exception:  # a notebook may hold anything, such as an open file
+            copier.substitutes[id(value)] = value
+    # All in one copy, so that a dict which is keyed by a plant is keyed by that plant's copy.
+    copier.target.update(copier.copy(variables))
+    return copier.target
 
 
 def frozen(function: Any) -> Any:
@@ -62,21 +62,59 @@ def global_names(code: CodeType) -> Iterator[str]:
             yield from global_names(constant)
 
 
-def _needed(namespace: Namespace, names: Iterable[str]) -> list[str]:
-    """These names, and those that their functions and classes read, in the notebook's order."""
-    found, waiting = set(), list(names)
-    while waiting:
-        name = waiting.pop()
-        if name in found or name not in namespace or hasattr(builtins, name):
-            continue
-        found.add(name)
-        value = namespace[name]
-        if _methods(namespace, type(value)):
-            waiting.append(type(value).__name__)
-        functions = [value] if _is_defined_in(namespace, value) else []
-        for function in [*functions, *_methods(namespace, value).values()]:
-            waiting.extend(global_names(_uncached(function).__code__))
-    return [name for name in list(namespace) if name in found]
+class _Copier:
+    """Copies values from the namespace `source` for use in the namespace `target`."""
+
+    def __init__(self, source: Namespace, names: Iterable[str]) -> None:
+        self.source = source
+        self.target: Namespace = {"__name__": "__main__"}
+        self.wanted = list(names)
+        self.substitutes: dict[int, Any] = {id(source): self.target}
+
+    def copy(self, value: Any) -> Any:
+        class Pickler(pickle.Pickler):
+            persistent_id = self._substitute_id
+
+        class Unpickler(pickle.Unpickler):
+            persistent_load = self.substitutes.__getitem__
+
+        file = io.BytesIO()
+        Pickler(file, pickle.HIGHEST_PROTOCOL).dump(value)
+        file.seek(0)
+        return Unpickler(file).load()
+
+    def _substitute_id(self, value: Any) -> int | None:
+        """The key of what takes this value's place, or None if the value is to be pickled."""
+        if id(value) not in self.substitutes:
+            if self._is_notebook_function(value):
+                self.substitutes[id(value)] = self._function(value)
+            elif isinstance(value, type):
+                self.substitutes[id(value)] = self._class(value)
+            elif _is_shared(value):
+                self.substitutes[id(value)] = value
+            else:
+                return None
+        return id(value)
+
+    def _is_notebook_function(self, value: object) -> bool:
+        function = _uncached(value)
+        return isinstance(function, FunctionType) and function.__globals__ is self.source
+
+    def _function(self, function: Any) -> Any:
+        self.wanted.extend(global_names(_uncached(function).__code__))
+        return _rebound(function, self.target)
+
+    def _class(self, original: type) -> type:
+        """A class with methods written in the notebook gets a subclass that overrides them."""
+        methods = {
+            name: self._function(member)
+            for name, member in vars(original).items()
+            if self._is_notebook_function(member)
+        }
+        if methods:
+            with suppress(Exception):  # not every class can have a subclass
+                return type(original.__name__, (original,), methods | {"__module__": "__main__"})
+        return original
 
 
 def _rebound(function: Any, namespace: Namespace) -> Any:
@@ -84,36 +122,20 @@ def _rebound(function: Any, namespace: Namespace) -> Any:
     if not isinstance(function, FunctionType):
         return cache(_rebound(function.__wrapped__, namespace))
     new = FunctionType(function.__code__, namespace, closure=function.__closure__)
-    new.__doc__ = function.__doc__
-    new.__defaults__ = _copied(function.__defaults__, {})
-    new.__kwdefaults__ = _copied(function.__kwdefaults__, {})
+    for name in "__doc__", "__defaults__", "__kwdefaults__":
+        setattr(new, name, getattr(function, name))
     return new
 
 
 def _uncached(value: Any) -> Any:
+    """The function inside `functools.cache`. Anything else is returned as it is."""
     return value.__wrapped__ if hasattr(type(value), "cache_info") else value
 
 
-def _is_defined_in(namespace: Namespace, value: object) -> bool:
-    """Whether this is a function of the notebook's, with or without `functools.cache`."""
-    function = _uncached(value)
-    return isinstance(function, FunctionType) and function.__globals__ is namespace
-
-
-def _methods(namespace: Namespace, value: object) -> Namespace:
-    """The methods that the notebook has written for this class. Anything else has none."""
-    members = vars(value) if isinstance(value, type) else {}
-    return {name: member for name, member in members.items() if _is_defined_in(namespace, member)}
-
-
 def _is_shared(value: object) -> bool:
-    is_live = hasattr(type(value), "_repr_mimebundle_")
-    return is_live or isinstance(value, ModuleType)
-
-
-def _copied(value: Any, memo: dict[int, Any]) -> Any:
-    try:
-        return copy.deepcopy(value, memo)
-    except Exception:  # a notebook may hold anything, such as an open file
-        memo[id(value)] = value
-        return value
+    """Whether it cannot change, or else is alive on the screen."""
+    kind = type(value)
+    is_expression = hasattr(kind, "is_Atom") and kind.__hash__ is not None  # SymPy's
+    is_live = str(kind.__module__).startswith("matplotlib.") or hasattr(kind, "_repr_mimebundle_")
+    is_code = isinstance(value, ModuleType | FunctionType)
+    return is_expression or is_live or is_code or kind is MappingProxyType
