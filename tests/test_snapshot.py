@@ -44,7 +44,7 @@ CASES = {
     "in a comprehension": ("f = lambda: next(K[0, i] for i in [0])", "K *= 2"),
     "a helper": ("g = lambda n: g(n - 1) if n else K[0, 0]\nf = lambda: g(2)", "K *= 2; g = 0"),
     "a closure": ("f = (lambda n: lambda: n * K[0, 0])(1)", "K *= 2"),
-    "defaults": ("f = lambda a=1, *, b=1: a * b * K[0, 0]", "K *= 2"),
+    "defaults": ("f = lambda a=K, *, b=K: a[0, 0] * b[0, 0]", "K *= 2"),
     "a function in a dict": ("d = {'a': lambda: K[0, 0]}\nf = lambda: d['a']()", "K *= 2"),
     "a function in a model": (
         "P = control.nlsys(lambda t, x, u, _: K[0, :1], states=1, inputs=1)\n"

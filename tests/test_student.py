@@ -1,26 +1,27 @@
 """In every chapter, the student's answers are the student's, and the solutions are the book's."""
 
 import ast
+import multiprocessing
 import os
 import re
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
 
 import run
-from publishing.execute import executed
+from publishing.execute import QUIET
 from publishing.markup import without_magics
+from support.student import run_cells
 
 CHAPTERS = sorted(run.ROOT.glob("book/*/[0-9]*.ipynb"))
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 
-STUDENT = run.ROOT / "tests/support/student.py"
 QUOTED = r"`(up\.check\(.*?\))`"
-QUIET = ["Not yet: no answer was given."]
+UNANSWERED = ["Not yet: no answer was given."]
 
 
 def tagged(cells, tag, kind="code"):
@@ -29,6 +30,10 @@ def tagged(cells, tag, kind="code"):
 
 def said(cell):
     return [output.get("text") or output.data["text/plain"] for output in cell.outputs]
+
+
+def as_printed(cell):
+    return "".join(each.get("text") or f"{each.data['text/plain']}\n" for each in cell.outputs)
 
 
 def bound(cells):
@@ -45,7 +50,7 @@ def test_each_exercise_has_a_place_to_write_with_names_of_its_own(path):
         assert (answer.cell_type, answer.metadata) == ("code", {"tags": ["answer"]})
         quoted = re.findall(QUOTED, exercise.source)
         assert quoted == re.findall(r"(?m)^up\.check.*", answer.source)
-        assert said(answer) == QUIET * len(quoted)
+        assert said(answer) == UNANSWERED * len(quoted)
         assert not bound([answer]) & taken
         taken |= bound([answer])
     assert all(cell.source.startswith("%%solution\n") for cell in tagged(cells, "solution"))
@@ -61,8 +66,24 @@ def test_each_explorer_of_the_text_is_frozen_before_it_is_shown(path):
             assert marker == f"%freeze {name}  # without this line, it follows your variables"
 
 
+@pytest.fixture(scope="module")
+def processes():
+    """Gives each chapter a process of its own. A fork saves the 4 s that imports take."""
+    can_fork = "forkserver" in multiprocessing.get_all_start_methods()
+    context = multiprocessing.get_context("forkserver" if can_fork else "spawn")
+    if can_fork:
+        context.set_forkserver_preload(["support.student"])
+    environment = QUIET | {"MPLBACKEND": "Agg", "PYTHONPATH": str(run.ROOT / "tests")}
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in environment.items():
+            patch.setenv(name, value)
+        yield context
+
+
 @each_chapter
-def test_a_student_cannot_disturb_the_solutions_or_figures_nor_they_the_student(path, tmp_path):
+def test_a_student_cannot_disturb_the_solutions_or_figures_nor_they_the_student(
+    path, tmp_path, processes
+):
     cells = nbformat.read(path, as_version=4).cells
     end = [cell.id for cell in cells].index("end-of-text")
     answers, solutions = tagged(cells, "answer"), tagged(cells, "solution")[::-1]
@@ -72,7 +93,7 @@ def test_a_student_cannot_disturb_the_solutions_or_figures_nor_they_the_student(
         "%config InteractiveShell.ast_node_interactivity = 'none'",  # drawing takes time
         *(cell.source for cell in cells[: end + 1] if cell.cell_type == "code"),
         "%config InteractiveShell.ast_node_interactivity = 'last_expr'",
-        f"_Student = __import__('runpy').run_path({str(STUDENT)!r})['Student']\n"
+        "from support.student import Student as _Student\n"
         f"_student = _Student(globals(), {bound(answers)})",
         *(cell.source for cell in answers),
         f"_student.spoil({bound(solutions)})",
@@ -81,13 +102,11 @@ def test_a_student_cannot_disturb_the_solutions_or_figures_nor_they_the_student(
         "_student.look()\nimport upright as up",
         *quoted,
     ]
-    copy = tmp_path / path.name
-    nbformat.write(new_notebook(cells=list(map(new_code_cell, script))), copy)
-    ran = executed(copy, {"MPLBACKEND": "Agg"}).cells
-    assert [said(cell) for cell in ran if cell.source.startswith("%%solution")] == [
-        said(cell) for cell in solutions
-    ]
-    assert [said(cell) for cell in ran[-len(quoted) :]] == [QUIET] * len(quoted)
+    with ProcessPoolExecutor(1, processes) as pool:
+        shown = pool.submit(run_cells, script, tmp_path).result()
+    of_solutions = [text for cell, text in zip(script, shown, strict=True) if cell[:2] == "%%"]
+    assert of_solutions == [as_printed(cell) for cell in solutions]
+    assert shown[-len(quoted) :] == [f"{UNANSWERED[0]}\n"] * len(quoted)
 
 
 def test_the_solutions_pass_the_linter_which_skips_a_cell_with_a_magic(tmp_path):

@@ -23,8 +23,8 @@ Namespace = dict[str, Any]
 def snapshot(namespace: Namespace, names: Iterable[str]) -> Namespace:
     """A new namespace with a copy of these variables, and of those that their code reads.
 
-    Modules, widgets, figures, a function's closure and defaults, and whatever cannot be pickled
-    are shared. A variable that hides a builtin is left out.
+    Modules, widgets, figures, what a closure holds and whatever cannot be pickled are shared. A
+    variable that hides a builtin is left out.
 
     >>> notebook = {}
     >>> exec("gains = [1, 2]; total = lambda: sum(gains)", notebook)
@@ -33,25 +33,17 @@ def snapshot(namespace: Namespace, names: Iterable[str]) -> Namespace:
     >>> copied["total"]()
     3
     """
-    copier, variables = _Copier(namespace, names), {}
-    while copier.wanted:
-        name = copier.wanted.pop()
-        if name in variables or name not in namespace or hasattr(builtins, name):
-            continue
-        value = variables[name] = namespace[name]
-        try:
-            copier.copy(value)  # a trial, which also finds the names that its functions want
-        except Exception:  # a notebook may hold anything, such as an open file
-            copier.substitutes[id(value)] = value
-    # All in one copy, so that a dict which is keyed by a plant is keyed by that plant's copy.
-    copier.target.update(copier.copy(variables))
+    copier = _Copier(namespace)
+    copier.fill_target(names)
     return copier.target
 
 
 def frozen(function: Any) -> Any:
     """The function, with a snapshot of the variables that it reads for its globals."""
-    plain = _uncached(function)
-    return _rebound(function, snapshot(plain.__globals__, global_names(plain.__code__)))
+    copier = _Copier(_uncached(function).__globals__)
+    result = copier.copy(function)
+    copier.fill_target()
+    return result
 
 
 def global_names(code: CodeType) -> Iterator[str]:
@@ -65,11 +57,27 @@ def global_names(code: CodeType) -> Iterator[str]:
 class _Copier:
     """Copies values from the namespace `source` for use in the namespace `target`."""
 
-    def __init__(self, source: Namespace, names: Iterable[str]) -> None:
+    def __init__(self, source: Namespace) -> None:
         self.source = source
         self.target: Namespace = {"__name__": "__main__"}
-        self.wanted = list(names)
+        self.wanted: list[str] = []
         self.substitutes: dict[int, Any] = {id(source): self.target}
+
+    def fill_target(self, names: Iterable[str] = ()) -> None:
+        """Copy these variables, and each that a copied function reads."""
+        self.wanted.extend(names)
+        variables = {}
+        while self.wanted:
+            name = self.wanted.pop()
+            if name in variables or name not in self.source or hasattr(builtins, name):
+                continue
+            value = variables[name] = self.source[name]
+            try:
+                self.copy(value)  # a trial, which also finds the names that its functions read
+            except Exception:  # a notebook may hold anything, such as an open file
+                self.substitutes[id(value)] = value
+        # All in one copy, so that a dict which is keyed by a plant is keyed by that plant's copy.
+        self.target.update(self.copy(variables))
 
     def copy(self, value: Any) -> Any:
         class Pickler(pickle.Pickler):
@@ -100,9 +108,15 @@ class _Copier:
         function = _uncached(value)
         return isinstance(function, FunctionType) and function.__globals__ is self.source
 
-    def _function(self, function: Any) -> Any:
-        self.wanted.extend(global_names(_uncached(function).__code__))
-        return _rebound(function, self.target)
+    def _function(self, original: Any) -> Any:
+        """The same function, with `target` for its globals."""
+        if not isinstance(original, FunctionType):
+            return cache(self._function(original.__wrapped__))
+        self.wanted.extend(global_names(original.__code__))
+        new = FunctionType(original.__code__, self.target, closure=original.__closure__)
+        for name in "__doc__", "__defaults__", "__kwdefaults__":
+            setattr(new, name, self.copy(getattr(original, name)))
+        return new
 
     def _class(self, original: type) -> type:
         """A class with methods written in the notebook gets a subclass that overrides them."""
@@ -115,16 +129,6 @@ class _Copier:
             with suppress(Exception):  # not every class can have a subclass
                 return type(original.__name__, (original,), methods | {"__module__": "__main__"})
         return original
-
-
-def _rebound(function: Any, namespace: Namespace) -> Any:
-    """The same function, with this namespace for its globals."""
-    if not isinstance(function, FunctionType):
-        return cache(_rebound(function.__wrapped__, namespace))
-    new = FunctionType(function.__code__, namespace, closure=function.__closure__)
-    for name in "__doc__", "__defaults__", "__kwdefaults__":
-        setattr(new, name, getattr(function, name))
-    return new
 
 
 def _uncached(value: Any) -> Any:

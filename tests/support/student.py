@@ -1,16 +1,50 @@
-"""The worst that a student can do to a chapter's names. This runs in the chapter's kernel."""
+"""The worst that a student can do to a chapter's names. This runs in the chapter's process."""
 
 import gc
+import io
+import os
+from contextlib import redirect_stderr, redirect_stdout
 from types import FunctionType, ModuleType
 
 import numpy as np
 import sympy as sp
+from IPython.core.displayhook import DisplayHook
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
+import upright as up
 from upright.figures.explorer import Explorer
 from upright.figures.live import LiveFigure
 from upright.snapshot import global_names
 
 BUILTINS = "abs", "float", "len", "max", "min", "print", "range", "round", "sum", "zip"
+
+# Loads the engine, once for all the processes that are forked from this one.
+up.simulate(up.Rod(), None, duration=0.01)
+
+
+class _BareResults(DisplayHook):
+    def write_output_prompt(self):
+        pass
+
+    def write_format_data(self, data, metadata=None):
+        print(data["text/plain"])
+
+
+def run_cells(sources, folder):
+    """What each cell shows, as text. It takes over the process, so give it one of its own."""
+    os.chdir(folder)
+    settings = Config({"HistoryManager": {"enabled": False}})
+    shell = InteractiveShell.instance(
+        config=settings, ipython_dir=str(folder), displayhook_class=_BareResults
+    )
+    shown = []
+    for source in sources:
+        with redirect_stdout(io.StringIO()) as text, redirect_stderr(text):
+            result = shell.run_cell(source, store_history=True)
+        assert result.success, f"{source}\n{text.getvalue()}"
+        shown.append(text.getvalue())
+    return shown
 
 
 class Student:
