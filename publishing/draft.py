@@ -20,7 +20,7 @@ TAG = "draft"
 
 
 @contextmanager
-def meanwhile(root: Path, first: Path) -> Iterator[None]:
+def build_in_background(root: Path, first: Path) -> Iterator[None]:
     """Build the draft in the background. Its output is dropped: the real build reports errors."""
     command = [sys.executable, "-m", "publishing.draft", str(root), str(first)]
     silent = subprocess.DEVNULL

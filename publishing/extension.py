@@ -44,14 +44,14 @@ def execute(app: Sphinx, environment: Any, names: list[str]) -> None:
     wanted = os.environ.get(draft.WANTED) and not is_draft and set(stale) - {first}
     with ExitStack() as running:
         if wanted and first not in stale:
-            running.enter_context(draft.meanwhile(root, first))
+            running.enter_context(draft.build_in_background(root, first))
         for path, result in running.enter_context(closing(each_executed(stale, {SITE_BUILD: "1"}))):
             if isinstance(result, Exception):
                 raise ExtensionError(f"In {pages[path]}: {result}")
             results.keep(path, result)
             _executed[pages[path]] = result
             if wanted and path == first:
-                running.enter_context(draft.meanwhile(root, first))
+                running.enter_context(draft.build_in_background(root, first))
 
 
 def rewrite(app: Sphinx, name: str, source: list[str]) -> None:

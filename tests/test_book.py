@@ -38,6 +38,8 @@ def test_it_is_plain_markdown_with_clean_outputs(path):
     assert path.stat().st_size < 600_000
     for cell in cells(path):
         assert "NBVAL_" not in cell.source
+        # nbval runs a cell in such a way that a last semicolon does not silence it.
+        assert not (cell.cell_type == "code" and cell.source.rstrip().endswith(";")), cell.source
         for output in cell.get("outputs", []):  # the site would show the dollar signs
             assert "$$" not in output.get("data", {}).get("text/html", ""), cell.source
         if cell.cell_type == "markdown":

@@ -27,7 +27,7 @@ from PIL import Image
 
 from upright.figures.player import Player, animate
 from upright.figures.plot import Panel, Plot
-from upright.figures.still.compose import encoded, stacked
+from upright.figures.still.compose import encode_png, stack_images
 from upright.simulation.run import Run
 
 DPI = 144
@@ -161,7 +161,7 @@ class _Collector:
     def captured(self) -> Captured:
         # A figure's first child is its background.
         drawn = [figure for figure in dict.fromkeys(self._figures) if figure.get_children()[1:]]
-        png = encoded(stacked(map(_image, drawn))) if drawn else None
+        png = encode_png(stack_images(map(_image, drawn))) if drawn else None
         return Captured(self._picture, png, self._outputs)
 
 

@@ -27,7 +27,7 @@ from upright.figures.plot import Plot
 from upright.figures.slider_figure import SliderFigure, format_values
 from upright.figures.sliders import Slider, Steps, described, slider_for
 from upright.figures.still import still
-from upright.figures.still.compose import captioned, encoded, stacked
+from upright.figures.still.compose import add_caption, encode_png, stack_images
 
 MAX_FRAMES = 150
 """The most settings of the sliders that a published page may hold."""
@@ -115,10 +115,10 @@ class Explorer(SliderFigure):
     def png(self) -> bytes:
         shown = self._current()
         png = _still(shown)
-        return png if png and not shown.text else captioned(png, shown.text)
+        return png if png and not shown.text else add_caption(png, shown.text)
 
     def _captioned_still(self) -> bytes:
-        return captioned(_still(self._current()), repr(self))
+        return add_caption(_still(self._current()), repr(self))
 
     def content(self) -> dict[str, Any]:
         first = _jupyter_frame(self._current())
@@ -226,7 +226,7 @@ def _still(shown: Captured) -> bytes | None:
     png = still(shown.picture if isinstance(shown.picture, Plot) else shown.picture.animation)
     if shown.png is None:
         return png
-    return encoded(stacked(Image.open(io.BytesIO(each)) for each in (png, shown.png)))
+    return encode_png(stack_images(Image.open(io.BytesIO(each)) for each in (png, shown.png)))
 
 
 def _error_message(error: Exception, function: Callable[..., Any]) -> str:

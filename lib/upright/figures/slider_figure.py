@@ -10,7 +10,7 @@ import ipywidgets
 from upright import arguments
 from upright.figures.live import Canvas, LiveFigure, plain
 from upright.figures.sliders import Slider, Steps, described, slider_box
-from upright.figures.still.compose import captioned
+from upright.figures.still.compose import add_caption
 
 
 class SliderFigure(LiveFigure):
@@ -77,7 +77,7 @@ class SliderFigure(LiveFigure):
 
     def _captioned_still(self) -> bytes:
         """The still for where there are no sliders, with their values under it."""
-        return captioned(self.png(), f"At {format_values(self.values)}:\n{self!r}")
+        return add_caption(self.png(), f"At {format_values(self.values)}:\n{self!r}")
 
     def _send_still(self, canvas: Canvas, *_: object) -> None:
         """The browser asks for it once the sliders rest, and before the notebook is saved."""

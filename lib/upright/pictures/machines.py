@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from upright.pictures.picture import Body, Motion, Picture, Scene, Trace, disc, mirrored, scaled
+from upright.pictures.picture import Body, Picture, RunLike, Scene, Trace, disc, mirrored, scaled
 
 # Right halves, from the bottom up, in lengths of the rocket and heights of the hip.
 HULL = [
@@ -16,7 +16,7 @@ VISOR = [(0.01, 0.63), (0.11, 0.63), (0.11, 0.68), (0.01, 0.68)]
 POINTER = [(0.04, -0.08), (0.0, 0.0)]
 
 
-def rocket_picture(run: Motion, d: float, full_thrust: float) -> Picture:
+def rocket_picture(run: RunLike, d: float, full_thrust: float) -> Picture:
     theta, aim = run["θ"], run["θ"] + run["delta"]
     foot_x = run["x"] - d / 2 * np.sin(theta) - run["offset"] * np.cos(theta)
     foot_z = run["z"] + d / 2 * (1 - np.cos(theta)) + run["offset"] * np.sin(theta)
@@ -55,7 +55,7 @@ def rocket_picture(run: Motion, d: float, full_thrust: float) -> Picture:
     )
 
 
-def robot_picture(run: Motion, l: float, foot: float) -> Picture:
+def robot_picture(run: RunLike, l: float, foot: float) -> Picture:
     theta = run["θ"]
     # In a fall the capture point would dwarf the foot, so their traces end once it is far away.
     far = np.abs(run["capture"]) > abs(run["capture"][0]) + l / 3

@@ -14,7 +14,7 @@ from upright.arguments import Array
 Outline: TypeAlias = Sequence[tuple[float, float]]
 
 
-class Motion(Protocol):
+class RunLike(Protocol):
     """What a picture may ask of a `Run`."""
 
     @property

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from upright.pictures.picture import Body, Motion, Picture, Scene, Shape, Trace, disc, mirrored
+from upright.pictures.picture import Body, Picture, RunLike, Scene, Shape, Trace, disc, mirrored
 
 SHAFT = [(0.032, 0.0), (0.027, 0.97), (0.065, 0.97), (0.065, 1.0)]
 
@@ -17,7 +17,7 @@ def pillar_bodies(
     ]
 
 
-def pillar_picture(run: Motion, L: float) -> Picture:
+def pillar_picture(run: RunLike, L: float) -> Picture:
     lean = run.state[:, 0]  # with its whole turns, so that it has no jumps
     columns = {"theta": np.degrees(lean), "torque": run.force[:, 0], "kick": run.disturbance[:, 0]}
     shapes = [Shape("control", "time", (), ("torque",)), Shape("kick", "time", (), ("kick",))]

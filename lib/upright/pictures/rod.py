@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from upright.pictures.picture import Motion, Picture, Scene, Shape, Trace
+from upright.pictures.picture import Picture, RunLike, Scene, Shape, Trace
 
 
-def rod_picture(run: Motion, length: float) -> Picture:
+def rod_picture(run: RunLike, length: float) -> Picture:
     tilt, azimuth = run["tilt"], run["azimuth"]
     kx, ky = run.disturbance.T
     columns = {

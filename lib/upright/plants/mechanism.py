@@ -16,7 +16,7 @@ from upright import arguments
 from upright.arguments import Array, name_of
 from upright.numerics.symbolic import compiled, compiled_with_steps, gaussian_elimination
 from upright.pictures.links import links_picture
-from upright.pictures.picture import Motion, Picture
+from upright.pictures.picture import Picture, RunLike
 from upright.plants.plant import Numbers, Plant, wrapped
 from upright.validation.lagrangian import Description, listed
 
@@ -148,7 +148,7 @@ class Mechanism(Plant):
     def signals(self, state: Numbers, force: Numbers) -> dict[str, Any]:
         return {"energy": self.energy(state)}
 
-    def picture_of(self, run: Motion) -> Picture | None:
+    def picture_of(self, run: RunLike) -> Picture | None:
         if not self._links:
             return None
         # A coordinate of a point that never moves is one number, and must be one for each row.

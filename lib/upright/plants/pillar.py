@@ -13,7 +13,7 @@ import numpy as np
 
 from upright import arguments
 from upright.arguments import Array
-from upright.pictures.picture import Motion, Picture
+from upright.pictures.picture import Picture, RunLike
 from upright.pictures.pillar import pillar_picture
 from upright.plants.plant import Numbers, Plant, wrapped
 
@@ -83,5 +83,5 @@ class Pillar(Plant):
         """`tilt` is |θ|, which has no sign. For feedback, measure `theta`."""
         return {"tilt": np.abs(self.linear_state(state)[0]), "energy": self.energy(state)}
 
-    def picture_of(self, run: Motion) -> Picture:
+    def picture_of(self, run: RunLike) -> Picture:
         return pillar_picture(run, self.length)

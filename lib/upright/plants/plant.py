@@ -11,7 +11,7 @@ import numpy as np
 from upright import arguments
 from upright.arguments import Array
 from upright.engine.function import Function, nearby
-from upright.pictures.picture import Motion, Picture
+from upright.pictures.picture import Picture, RunLike
 from upright.plants.linearization import Linearization, Linearizer
 from upright.validation.models import require_no_jump, warn_unless_equilibrium
 from upright.validation.states import set_by_name, warn_of_degrees
@@ -131,7 +131,7 @@ class Plant(ABC):
         """How a run ended, given its fall or else its last row. Empty for the usual summary."""
         return ""
 
-    def picture_of(self, run: Motion) -> Picture | None:
+    def picture_of(self, run: RunLike) -> Picture | None:
         """What `animate` draws for a run. Without one, it plots each state and each input."""
         return None
 

@@ -20,7 +20,7 @@ import numpy as np
 from upright import arguments
 from upright.arguments import Array
 from upright.pictures.machines import robot_picture
-from upright.pictures.picture import Motion, Picture
+from upright.pictures.picture import Picture, RunLike
 from upright.plants.plant import Numbers, Plant
 
 STOP_RATE = 100.0
@@ -150,5 +150,5 @@ class Robot(Plant):
         lean = f"at {time:.4g} s it leans {abs(np.degrees(state[0])):.1f}°"
         return f"fell at {time:.2f} s" if fell else lean
 
-    def picture_of(self, run: Motion) -> Picture:
+    def picture_of(self, run: RunLike) -> Picture:
         return robot_picture(run, self.height, self.foot)

@@ -18,7 +18,7 @@ import numpy as np
 from upright import arguments
 from upright.arguments import Array
 from upright.pictures.machines import rocket_picture
-from upright.pictures.picture import Motion, Picture
+from upright.pictures.picture import Picture, RunLike
 from upright.plants.plant import Numbers, Plant
 
 
@@ -147,5 +147,5 @@ class Rocket(Plant):
         place = f"down at {time:.2f} s, {abs(x):.1f} m from the mark"
         return f"{place}, sinking at {-vz:.1f} m/s and {lean}"
 
-    def picture_of(self, run: Motion) -> Picture:
+    def picture_of(self, run: RunLike) -> Picture:
         return rocket_picture(run, self.length, self.thrust)

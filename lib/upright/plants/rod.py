@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from upright import arguments
 from upright.arguments import Array
-from upright.pictures.picture import Motion, Picture
+from upright.pictures.picture import Picture, RunLike
 from upright.pictures.rod import rod_picture
 from upright.plants.linearization import Linearization
 from upright.plants.planes import both_planes
@@ -197,7 +197,7 @@ class Rod(Plant):
             "normal_force": self.normal_force(state, force),
         }
 
-    def picture_of(self, run: Motion) -> Picture:
+    def picture_of(self, run: RunLike) -> Picture:
         return rod_picture(run, self.length)
 
     _state_from_linear = staticmethod(_state_from)

@@ -9,7 +9,7 @@ import numpy as np
 from upright import arguments
 from upright.arguments import Array
 from upright.numerics.realization import realization
-from upright.pictures.picture import Motion, Picture
+from upright.pictures.picture import Picture, RunLike
 from upright.plants.plant import Numbers, Plant
 from upright.validation.models import NoTime, require_plant
 
@@ -69,7 +69,7 @@ class LinearSystem(NonlinearSystem):
             named["azimuth"] = np.arctan2(named["β"], named["α"])
         return named
 
-    def picture_of(self, run: Motion) -> Picture | None:
+    def picture_of(self, run: RunLike) -> Picture | None:
         if self.origin and self.origin.state_names == self.state_names:
             # Its picture may ask for its own signals.
             run = replace(run, plant=self.origin)  # type: ignore[type-var]

@@ -14,7 +14,7 @@ FONT = Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSansMono.ttf"
 SIZE, MARGIN, LEAST_WIDTH = 13, 8, 600
 
 
-def stacked(images: Iterable[Image.Image]) -> Image.Image:
+def stack_images(images: Iterable[Image.Image]) -> Image.Image:
     """The images one above another, centred on white."""
     layers = [image.convert("RGBA") for image in images]
     width, top = max(layer.width for layer in layers), 0
@@ -25,7 +25,7 @@ def stacked(images: Iterable[Image.Image]) -> Image.Image:
     return sheet
 
 
-def encoded(image: Image.Image) -> bytes:
+def encode_png(image: Image.Image) -> bytes:
     """A PNG in 256 colours, which is a third of the size."""
     few, file = image.quantize(method=Image.Quantize.FASTOCTREE), io.BytesIO()
     # Quantizing leaves white a little grey.
@@ -34,7 +34,7 @@ def encoded(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def captioned(png: bytes | None, words: str) -> bytes:
+def add_caption(png: bytes | None, words: str) -> bytes:
     """The picture, if there is one, with the words under it."""
     above = [Image.open(io.BytesIO(png))] if png else []
     width = max([LEAST_WIDTH, *(image.width for image in above)])
@@ -44,4 +44,4 @@ def captioned(png: bytes | None, words: str) -> bytes:
     caption = Image.new("RGB", (width, 2 * MARGIN + (SIZE + 5) * len(lines)), "white")
     for i, line in enumerate(lines):
         ImageDraw.Draw(caption).text((MARGIN, MARGIN + (SIZE + 5) * i), line, COLORS["ink"], font)
-    return encoded(stacked([*above, caption]))
+    return encode_png(stack_images([*above, caption]))
