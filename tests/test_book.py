@@ -9,6 +9,7 @@ import pytest
 
 import run
 from publishing.answers import answer_fields
+from publishing.markup import without_magics
 from publishing.scaffold import scaffolded
 from upright import game
 from upright.exercises.check import checks
@@ -37,6 +38,8 @@ def test_it_is_plain_markdown_with_clean_outputs(path):
     assert path.stat().st_size < 600_000
     for cell in cells(path):
         assert "NBVAL_" not in cell.source
+        # nbval runs a cell in such a way that a last semicolon does not silence it.
+        assert not (cell.cell_type == "code" and cell.source.rstrip().endswith(";")), cell.source
         for output in cell.get("outputs", []):  # the site would show the dollar signs
             assert "$$" not in output.get("data", {}).get("text/html", ""), cell.source
         if cell.cell_type == "markdown":
@@ -143,7 +146,7 @@ def test_the_reference_lists_whatever_the_book_takes_from_the_package(built):
     listed, used = set(re.findall(r'id="(?:module-)?(upright[\w.]*)"', page)), set()
     for path in NOTEBOOKS:
         code = (c.source for c in cells(path) if c.cell_type == "code" and "setup" not in tags(c))
-        nodes = list(ast.walk(ast.parse("\n".join(code).replace("%%solution", ""))))
+        nodes = list(ast.walk(ast.parse(without_magics("\n".join(code)))))
         imported = {"up": "upright"} | {
             alias.asname or alias.name: f"{node.module}.{alias.name}"
             for node in nodes

@@ -1,11 +1,50 @@
-"""The worst that a student can do to a chapter's names. This runs in the chapter's kernel."""
+"""The worst that a student can do to a chapter's names. This runs in the chapter's process."""
+
+import gc
+import io
+import os
+from contextlib import redirect_stderr, redirect_stdout
+from types import FunctionType, ModuleType
 
 import numpy as np
 import sympy as sp
+from IPython.core.displayhook import DisplayHook
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
+import upright as up
 from upright.figures.explorer import Explorer
+from upright.figures.live import LiveFigure
+from upright.snapshot import global_names
 
 BUILTINS = "abs", "float", "len", "max", "min", "print", "range", "round", "sum", "zip"
+
+# Loads the engine, once for all the processes that are forked from this one.
+up.simulate(up.Rod(), None, duration=0.01)
+
+
+class _BareResults(DisplayHook):
+    def write_output_prompt(self):
+        pass
+
+    def write_format_data(self, data, metadata=None):
+        print(data["text/plain"])
+
+
+def run_cells(sources, folder):
+    """What each cell shows, as text. It takes over the process, so give it one of its own."""
+    os.chdir(folder)
+    settings = Config({"HistoryManager": {"enabled": False}})
+    shell = InteractiveShell.instance(
+        config=settings, ipython_dir=str(folder), displayhook_class=_BareResults
+    )
+    shown = []
+    for source in sources:
+        with redirect_stdout(io.StringIO()) as text, redirect_stderr(text):
+            result = shell.run_cell(source, store_history=True)
+        assert result.success, f"{source}\n{text.getvalue()}"
+        shown.append(text.getvalue())
+    return shown
 
 
 class Student:
@@ -16,6 +55,9 @@ class Student:
         self.figures = {
             k: (v, v.values, v.spec()) for k, v in self._own() if isinstance(v, Explorer)
         }
+        for name, (figure, *_) in self.figures.items():
+            strays = _still_reading(names, figure.function)
+            assert not strays, f"at some setting {name} may call {strays}, which is not frozen"
 
     def _own(self):
         ipythons = "In", "Out", "get_ipython", "exit", "quit", "open"
@@ -45,6 +87,29 @@ class Student:
             repr(figure)  # so that it cannot simply remember its first picture
             figure.set(**values)
             assert figure.spec() == spec, name
+
+
+def _still_reading(names, start):
+    """The functions within reach of `start` that read the notebook's own variables."""
+    found, seen, waiting = [], {id(names)}, [start]
+    while waiting:
+        value = waiting.pop()
+        if id(value) in seen or isinstance(value, ModuleType | LiveFigure | sp.Basic):
+            continue
+        seen.add(id(value))
+        if isinstance(value, FunctionType):
+            if value.__globals__ is names and names.keys() & set(global_names(value.__code__)):
+                found.append(value.__qualname__)
+            if value.__module__ == "__main__":
+                waiting.append(value.__globals__)
+            waiting += [value.__closure__, value.__defaults__, value.__kwdefaults__]
+        elif isinstance(value, type):
+            if value.__module__ == "__main__":
+                inherited = [vars(base) for base in reversed(value.__mro__)]
+                waiting += {k: v for members in inherited for k, v in members.items()}.values()
+        else:
+            waiting += gc.get_referents(value)
+    return found
 
 
 def _spoil(value, depth=2):
