@@ -17,8 +17,8 @@ import upright as up
 from support.pages import Notebook, cut_short, picture, wait_for_change
 from upright.figures import plot
 from upright.figures.bundle import WEB
-from upright.figures.live import plain
 from upright.figures.capture import DPI
+from upright.figures.live import plain
 from upright.figures.plot import Axis, Panel
 
 
