@@ -162,8 +162,8 @@ def test_a_parameter_that_the_plant_has_used_up_is_refused(kind):
 @pytest.mark.parametrize(
     ("given", "said"),
     [
-        ({"lenght": MASS}, "a parameter must be one of damping, gravity, length, mass"),
-        ({"inertia": MASS}, "a parameter must be one of"),
+        ({"lenght": MASS}, "a setting must be one of damping, gravity, length, mass, q_theta"),
+        ({"inertia": MASS}, "a setting must be one of"),
         ({"mass": 2.0}, "mass must be a slider"),
         ({"mass": up.Steps("mass", ["light"])}, "each option of mass"),
         ({"mass": up.Slider("mass", 0, 1, 0.1, 1)}, "mass must be a finite number above 0"),

@@ -22,7 +22,7 @@ from upright.figures.sliders import Slider, Steps
 from upright.figures.still import still
 from upright.plants.plant import Plant, initial_state
 from upright.plants.systems import as_plant
-from upright.plants.tapes import require_parameter, tape_of
+from upright.plants.tapes import require_settable, tape_of
 from upright.simulation.kicks import Kick, random_kicks
 from upright.simulation.run import Run
 from upright.simulation.simulate import simulate
@@ -77,11 +77,14 @@ class Lab(SliderFigure):
         self._shown: Canvas | None = None
 
         self._states, self._inputs, weights = self._weights()
-        own = {*weights, *CONDITIONS, "seed"}
+        own = [*weights, *CONDITIONS, "seed"]
+        known = [*self._plant._parameter_names(), *own]
+        if unknown := settings.keys() - known:
+            raise arguments.refusal("a setting", min(unknown), f"one of {', '.join(known)}")
         parameters = {}
         for name in [name for name in settings if name not in own]:
             parameters[name] = lab_sliders.for_parameter(name, settings.pop(name))
-            require_parameter(self._plant, name, lab_sliders.ends(parameters[name]))
+            require_settable(self._plant, name, lab_sliders.ends(parameters[name]))
         first = {name: slider.value for name, slider in parameters.items()}
         self._model = browser_model(self._plant, first)
 

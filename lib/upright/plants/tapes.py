@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from upright import arguments
 from upright.arguments import Array
 from upright.engine.function import Function, nearby
 from upright.engine.tape import Tape
@@ -34,12 +33,8 @@ def tape_of(
         return Function("the plant", varied, count, *given, recorded=False).record()
 
 
-def require_parameter(plant: Plant, name: str, values: Iterable[float]) -> None:
-    """Check that the plant has this parameter, and that to set it is to make the plant anew."""
-    known = plant._parameter_names()
-    if name not in known:
-        accepted = f"one of {', '.join(known)}" if known else "left out: the plant has none"
-        raise arguments.refusal("a parameter", name, accepted)
+def require_settable(plant: Plant, name: str, values: Iterable[float]) -> None:
+    """Check that to set this parameter to each value is the same as to make the plant with it."""
     state = nearby(initial_state(plant, None), 0.1)
     force = nearby(np.zeros(len(plant.input_names)), 0.1)
 
