@@ -185,12 +185,18 @@ def page_of(figure, visit, folder, **options):
     return page
 
 
-def test_on_a_page_a_switch_is_a_checkbox(visit, tmp_path):
-    page = page_of(up.explore(held=[True, False])(lambda held: held), visit, tmp_path)
-    page.get_by_role("checkbox", name="held").uncheck()
-    expect(page.locator(".upright-status")).to_have_text("False")
+def test_on_a_page_a_switch_is_a_checkbox_and_may_change_the_kind_of_picture(visit, tmp_path):
+    def either(moving):
+        return up.simulate(up.Rod(), None, duration=0.1) if moving else "at rest"
+
+    page = page_of(up.explore(moving=[True, False])(either), visit, tmp_path)
+    page.get_by_role("checkbox", name="moving").uncheck()
+    expect(page.locator(".upright-status")).to_have_text("at rest")
+    expect(page.locator("canvas")).to_have_count(0)
     page.get_by_role("button", name="Reset").click()
     expect(page.get_by_role("checkbox")).to_be_checked()
+    expect(page.locator(".upright-scenes canvas")).to_be_visible()
+    expect(page.get_by_role("button", name="Reset")).to_have_count(1)
 
 
 def test_on_a_page_matplotlib_is_legible_on_a_dark_phone(visit, tmp_path):
