@@ -164,7 +164,7 @@ def test_a_parameter_that_the_plant_has_used_up_is_refused(kind):
     [
         ({"lenght": MASS}, "a setting must be one of damping, gravity, length, mass, q_theta"),
         ({"inertia": MASS}, "a setting must be one of"),
-        ({"mass": 2.0}, "mass must be a slider"),
+        ({"mass": 2.0}, "mass must be a Slider"),
         ({"mass": up.Steps("mass", ["light"])}, "each option of mass"),
         ({"mass": up.Slider("mass", 0, 1, 0.1, 1)}, "mass must be a finite number above 0"),
         ({"q_theta": up.Slider("q", 0, 1, 0.1, 1)}, "the least value of q_theta"),
@@ -176,6 +176,16 @@ def test_a_parameter_that_the_plant_has_used_up_is_refused(kind):
 def test_a_mistake_is_named(given, said):
     with pytest.raises(ValueError, match=said):
         up.Lab(up.Pillar(), **given)
+
+
+def test_a_parameter_may_have_any_name_but_one_of_the_labs_own():
+    plant = Lever()
+    plant.linear = plant.delay = 0.5
+    lab = up.Lab(plant, linear=(0.0, 1.0, 0.25), reach=[1, 2])
+    lab.set(linear=0.25)
+    assert lab.plant.linear == 0.25
+    with pytest.raises(ValueError, match="delay is both a parameter"):
+        up.Lab(plant, delay=MASS)
 
 
 def test_too_many_states_are_refused():

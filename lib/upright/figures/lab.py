@@ -81,6 +81,11 @@ class Lab(SliderFigure):
         known = [*self._plant._parameter_names(), *own]
         if unknown := settings.keys() - known:
             raise arguments.refusal("a setting", min(unknown), f"one of {', '.join(known)}")
+        if both := settings.keys() & own & set(self._plant._parameter_names()):
+            raise ValueError(
+                f"{min(both)} is both a parameter of the plant and one of the lab's own sliders. "
+                "Give the parameter another name"
+            )
         parameters = {}
         for name in [name for name in settings if name not in own]:
             parameters[name] = lab_sliders.for_parameter(name, settings.pop(name))
@@ -118,7 +123,7 @@ class Lab(SliderFigure):
         if unknown := values.keys() - self.values.keys():
             raise arguments.refusal("a setting", min(unknown), f"one of {', '.join(self.values)}")
         checks: dict[str, Any] = {"seed": arguments.seed, "linear": bool}
-        others = {name: check(values.pop(name)) for name, check in checks.items() if name in values}
+        others = {name: checks[name](values.pop(name)) for name in values.keys() & self._others}
         super().set(**values)
         self._others |= others
         if self._shown is not None:

@@ -11,7 +11,7 @@ import numpy as np
 from upright import arguments
 from upright.arguments import Array
 from upright.figures.lab_views import labelled, symbol
-from upright.figures.sliders import Slider, Steps
+from upright.figures.sliders import Slider, Steps, slider_for
 from upright.plants.plant import Plant
 from upright.simulation.kicks import Kick, random_kicks
 from upright.simulation.simulate import simulate
@@ -39,13 +39,10 @@ def weights(matrix: str, signals: Sequence[str]) -> dict[str, Slider | Steps]:
 
 
 def for_parameter(name: str, given: object) -> Slider | Steps:
-    if not isinstance(given, Slider | Steps):
-        raise arguments.refusal(
-            name, given, f'a slider, up.Slider("{name}", low, high, step, value)'
-        )
-    for value in given.options if isinstance(given, Steps) else ():
+    slider = slider_for(name, given)
+    for value in slider.options if isinstance(slider, Steps) else ():
         arguments.number(f"each option of {name}", value)
-    return given
+    return slider
 
 
 def ends(slider: Slider | Steps) -> tuple[float, float]:

@@ -15,10 +15,10 @@ import { Run } from "../physics/run.js";
 import { Program } from "../physics/tape.js";
 
 /**
- * The runs are of the full model and perhaps the linear one, and have yet to be advanced.
+ * The runs are of the full model and, in the rod lab, perhaps the linear one. They have yet to be advanced.
  * @param {LabSpec} spec @param {import("../types.js").Values} values
  */
-export function experiment({ model, conditions, weights }, values) {
+export function experiment({ model, conditions, weights, presets }, values) {
   const valuesOf = (/** @type {string[]} */ names) => names.map((name) => values[name]);
   const parameters = valuesOf(model.parameters), inputs = model.inputs.length;
   const linear = linearize(model, parameters);
@@ -30,7 +30,7 @@ export function experiment({ model, conditions, weights }, values) {
   for (const [at, bearing] of values.pokes) kicks.push(kick(at, bearing, force, inputs));
   const all = { ...conditions, kicks, force_limit, delay };
   const runs = [new Run(recordedPlant(model, parameters), controller, all)];
-  if (values.linear && linear) {
+  if (presets && values.linear && linear) {
     const plant = linearPlant(linear);
     // The rod's linear model ends where the rod does, when α and β make a right angle.
     plant.levels = (x, _, out) => out.set([1, Math.PI / 2 - Math.hypot(x[4], x[6])]);
