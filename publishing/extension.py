@@ -117,5 +117,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_css_file("upright/answers.css", priority=900)
     app.add_css_file("upright/figure.css", priority=900)
     app.add_css_file("upright/game.css", priority=900)
+    app.add_css_file("upright/designer.css", priority=900)
     app.add_css_file("upright/book.css", priority=900)
     return {"parallel_read_safe": True}

@@ -42,6 +42,8 @@ from upright.simulation.sweep import Sweep, survives, sweep
 if TYPE_CHECKING:
     from upright.exercises.check import check
     from upright.figures.algebra import equations
+    from upright.figures.designer.figure import Designer
+    from upright.figures.designer.specification import Specification
     from upright.figures.explorer import explore
     from upright.figures.game import PillarGame
     from upright.figures.lab import Lab
@@ -74,6 +76,7 @@ __all__ = [
     "Axis",
     "Compensator",
     "Controller",
+    "Designer",
     "Kick",
     "Lab",
     "Line",
@@ -102,6 +105,7 @@ __all__ = [
     "Run",
     "Slider",
     "Span",
+    "Specification",
     "Steps",
     "Stick",
     "Sweep",
@@ -134,6 +138,7 @@ __all__ = [
 _LAZY = {
     "Axis": "figures.plot",
     "COLORS": "figures.style",
+    "Designer": "figures.designer.figure",
     "Lab": "figures.lab",
     "Line": "figures.plot",
     "Map": "figures.plot",
@@ -148,6 +153,7 @@ _LAZY = {
     "Rule": "figures.plot",
     "Slider": "figures.sliders",
     "Span": "figures.plot",
+    "Specification": "figures.designer.specification",
     "Steps": "figures.sliders",
     "Text": "figures.plot",
     "animate": "figures.player",

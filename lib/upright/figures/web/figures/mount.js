@@ -2,6 +2,7 @@
 
 import { element } from "../ui/dom.js";
 import { Surface } from "../ui/surface.js";
+import { designer } from "./designer.js";
 import { explorer } from "./explorer.js";
 import { game } from "./game.js";
 import { lab } from "./lab.js";
@@ -9,7 +10,7 @@ import { player } from "./player.js";
 import { sandbox } from "./sandbox.js";
 
 /** @type {Record<string, (surface: Surface, spec: any, host: import("../types.js").Host) => void>} */
-const KINDS = { explorer, game, lab, player, sandbox };
+const KINDS = { designer, explorer, game, lab, player, sandbox };
 
 /**
  * Put the figure in `parent`, in place of what is there. That comes back if the figure fails.

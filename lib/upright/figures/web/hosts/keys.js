@@ -8,6 +8,7 @@ const USED = [
   [".upright-stage", [/^(Arrow.*|Enter|.)$/]],
   ["select", [MOVES, /^(Enter|.)$/]],
   ["input[type=range]", [MOVES]],
+  ["input[type=text], .upright-part", [MOVES, /^(Backspace|Delete|.)$/]],
   ["canvas, .upright-drawing", [/^(Arrow.*| )$/]],
   ["button, input", [/^(Enter| )$/]],
 ];

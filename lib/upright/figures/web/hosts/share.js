@@ -12,7 +12,8 @@ function possible(spec, name, value) {
   if (slider?.options) return slider.options.includes(value);
   if (slider) return typeof value === "number" && slider.low <= value && value <= slider.high;
   if (name === "seed") return Number.isInteger(value) && value >= 0 && value < 2 ** 32;
-  return typeof value === "boolean" && typeof spec.values?.[name] === "boolean";
+  // A text is a formula, of which the figure's own parser is the judge.
+  return ["boolean", "string"].includes(typeof value) && typeof value === typeof spec.values?.[name];
 }
 
 /** The settings that a link gives this figure: none, if any is damaged.

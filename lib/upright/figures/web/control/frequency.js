@@ -1,0 +1,109 @@
+/**
+ * The frequency response, with its delay exact. A pole or a zero on the imaginary axis is passed
+ * on its right, as the Nyquist contour passes it.
+ *
+ * @typedef {import("./transfer.js").Transfer} Transfer
+ * @typedef {import("./polynomial.js").Root} Root
+ * @typedef {{omega: number[], gain: number[], phase: number[]}} Sweep  as logGain and phaseOf give them
+ */
+
+import { size } from "./polynomial.js";
+
+const POINTS_PER_DECADE = 40;
+
+/** Where a resonance is looked at, in multiples of its half-width from its middle. */
+const OFFSETS = [0.1, 0.3, 0.6, 1, 1.6, 3, 6, 15, 50, 300, 3e3, 3e4, 3e5, 3e6, 3e7];
+
+/** Stands for the square of no distance at all, so that a pole and a zero there still divide out. */
+const TINY = 1e-200;
+
+/** @param {Root[]} roots @param {number} real @param {number} omega */
+function logDistance(roots, real, omega) {
+  let sum = 0;
+  for (const [a, b] of roots) {
+    const across = (real - a) ** 2, square = across + (omega - b) ** 2 || TINY;
+    sum += Math.log(b ? square * (across + (omega + b) ** 2) : square);
+  }
+  return sum / 2;
+}
+
+/** ln |G(real + iω)|. @param {Transfer} G @param {number} omega */
+export function logGain(G, omega, real = 0) {
+  return Math.log(Math.abs(G.gain)) + logDistance(G.zeros, real, omega) - logDistance(G.poles, real, omega) - G.delay * real;
+}
+
+/** How far the arrows from these roots have turned since ω = 0. @param {Root[]} roots @param {number} omega */
+function turned(roots, omega) {
+  let sum = 0;
+  for (const [a, b] of roots) {
+    const angle = Math.atan2(omega - b, Math.abs(a)) + (b ? Math.atan2(omega + b, Math.abs(a)) : 0);
+    sum += a > 0 ? -angle : angle;
+  }
+  return sum;
+}
+
+/** The phase of G(iω) in radians, never wrapped. For a small positive s it is 0 or −π.
+ * @param {Transfer} G @param {number} omega */
+export function phaseOf(G, omega) {
+  let negative = G.gain < 0;
+  for (const roots of [G.zeros, G.poles]) for (const [a, b] of roots) if (a > 0 && !b) negative = !negative;
+  return (negative ? -Math.PI : 0) + turned(G.zeros, omega) - turned(G.poles, omega) - G.delay * omega;
+}
+
+/** |S(iω)|, which is 1/|1 + L|. @param {Transfer} L @param {number} omega */
+export function sensitivity(L, omega) {
+  const gain = Math.exp(Math.min(logGain(L, omega), 700)), phase = phaseOf(L, omega);
+  return 1 / Math.hypot(1 + gain * Math.cos(phase), gain * Math.sin(phase));
+}
+
+/**
+ * The response at rising frequencies, between which nothing narrow can hide.
+ * @param {Transfer} L  which is strictly proper @param {Root[]} closed  its closed-loop poles @returns {Sweep}
+ */
+export function sweep(L, closed) {
+  const roots = [...L.zeros, ...L.poles, ...closed], corners = [...roots.map(size), L.delay && 1 / L.delay].filter(Boolean);
+  if (!corners.length) corners.push(1);
+  let low = Math.min(...corners) / 1e3;
+  const high = Math.max(...corners) * 1e3, rises = logGain(L, 0) > 0;
+  // Far below every corner, the slope is constant, and yet the gain may still have to cross 1.
+  while (Math.abs(logGain(L, 0)) > 200 && logGain(L, low) > 0 !== rises && low > 1e-90) low /= 1e3;
+  const count = Math.ceil(POINTS_PER_DECADE * Math.log10(high / low));
+  const points = Array.from({ length: count + 1 }, (_, i) => low * (high / low) ** (i / count));
+  for (const [a, b] of roots) {
+    const offsets = OFFSETS.map((times) => times * Math.max(Math.abs(a), 1e-9 * b));
+    for (const offset of offsets) if (offset < b / 4) points.push(b - offset, b + offset);
+  }
+  const omega = points.sort((a, b) => a - b);
+  return { omega, gain: omega.map((at) => logGain(L, at)), phase: omega.map((at) => phaseOf(L, at)) };
+}
+
+/** By bisection, where a test changes its answer. @param {(at: number) => boolean} test @param {number} low @param {number} high */
+export function boundary(test, low, high) {
+  const first = test(low);
+  for (let i = 0; i < 36; i++) {
+    const middle = (low + high) / 2;
+    if (test(middle) === first) low = middle;
+    else high = middle;
+  }
+  return (low + high) / 2;
+}
+
+/** By ternary search, where a function with one hump is greatest. @param {(at: number) => number} f @param {number} low @param {number} high */
+export function summit(f, low, high) {
+  for (let i = 0; i < 24; i++) {
+    const third = (high - low) / 3;
+    if (f(low + third) < f(high - third)) low += third;
+    else high -= third;
+  }
+  return (low + high) / 2;
+}
+
+/** The greatest value of a function in a band of frequencies, and where it is.
+ * @param {(omega: number) => number} f @param {number[]} omega  a sweep's */
+export function peak(f, omega, low = 0, high = Infinity) {
+  const points = [low, ...omega.filter((at) => low < at && at < high), ...(high < Infinity ? [high] : [])], values = points.map(f);
+  const humps = [...points.keys()].filter((i) => !(values[i - 1] > values[i] || values[i + 1] > values[i]));
+  const highest = humps.sort((i, j) => values[j] - values[i]).slice(0, 4);
+  const tops = highest.flatMap((i) => [points[i], summit(f, points[i - 1] ?? low, points[i + 1] ?? points[i])]);
+  return tops.map((at) => ({ at, value: f(at) })).reduce((best, each) => (each.value > best.value ? each : best));
+}

@@ -1,0 +1,125 @@
+/**
+ * A pair of axes on part of a canvas, which can also say what a pixel stands for.
+ *
+ * @typedef {import("../types.js").Range} Range
+ * @typedef {{left: number, right: number, top: number, bottom: number}} Box  px
+ * @typedef {{pen: CanvasRenderingContext2D, width: number, height: number, colors: import("../types.js").Colors}} Sheet
+ */
+
+import { ticks } from "../draw/axes.js";
+import { format, stroke, write } from "../draw/canvas.js";
+import { drawMark } from "../draw/marks.js";
+
+/** The room that is left round the axes, px. */
+export const MARGIN = { left: 40, right: 8, top: 4, bottom: 31 };
+
+/** The boxes of panels that stand one above another. @param {Sheet} sheet @param {number[]} shares  of the height @returns {Box[]} */
+export function boxes({ width, height }, ...shares) {
+  const gap = 12, room = height - MARGIN.top - MARGIN.bottom - gap * (shares.length - 1);
+  let top = MARGIN.top;
+  return shares.map((share) => {
+    const box = { left: MARGIN.left, right: width - MARGIN.right, top, bottom: top + share * room };
+    top = box.bottom + gap;
+    return box;
+  });
+}
+
+/** The same ranges, or wider ones, with one scale for both. @param {Box} box @param {Range} x @param {Range} y @returns {[Range, Range]} */
+export function equalScales({ left, right, top, bottom }, x, y) {
+  const unit = Math.max((x[1] - x[0]) / (right - left), (y[1] - y[0]) / (bottom - top));
+  /** @param {Range} range @param {number} pixels @returns {Range} */
+  const about = ([low, high], pixels) => [(low + high - unit * pixels) / 2, (low + high + unit * pixels) / 2];
+  return [about(x, right - left), about(y, bottom - top)];
+}
+
+export class Frame {
+  /** @param {Sheet} sheet @param {Box} box @param {Range} x @param {Range} y */
+  constructor({ pen, colors }, box, x, y) {
+    this.pen = pen;
+    this.colors = colors;
+    this.box = box;
+    this.x = x;
+    this.y = y;
+    const across = (box.right - box.left) / (x[1] - x[0]), up = (box.top - box.bottom) / (y[1] - y[0]);
+    // A canvas takes an age over the dashes of a line that goes absurdly far off.
+    const near = (/** @type {number} */ pixel) => Math.max(-1e4, Math.min(1e4, pixel));
+    /** @type {import("../draw/marks.js").Scales} */
+    this.to = { x: (value) => near(box.left + (value - x[0]) * across), y: (value) => near(box.bottom + (value - y[0]) * up) };
+    /** @type {import("../draw/marks.js").Scales} */
+    this.from = { x: (pixel) => x[0] + (pixel - box.left) / across, y: (pixel) => y[0] + (pixel - box.bottom) / up };
+  }
+
+  /** @param {number} x @param {number} y */
+  holds(x, y) {
+    return this.x[0] <= x && x <= this.x[1] && this.y[0] <= y && y <= this.y[1];
+  }
+
+  /** The grid, and the numbers on it. Those of the x axis are written only with its name.
+   * @param {{xName?: string, xTicks?: number[], yTicks?: number[], log?: boolean}} [options] */
+  grid({ xName = "", xTicks, yTicks, log = false } = {}) {
+    const { pen, colors, to } = this, { left, right, top, bottom } = this.box;
+    for (const at of yTicks ?? ticks(this.y, (bottom - top) / 22)) {
+      stroke(pen, [[left, to.y(at)], [right, to.y(at)]], colors.guide, 1, at ? 0.18 : 0.55);
+      write(pen, format(at, 4), left - 4, Math.max(to.y(at), 6), colors.ink, "right");
+    }
+    for (const at of xTicks ?? ticks(this.x, (right - left) / 48)) {
+      const text = format(log ? 10 ** at : at, 4), inside = right + MARGIN.right - pen.measureText(text).width / 2;
+      stroke(pen, [[to.x(at), top], [to.x(at), bottom]], colors.guide, 1, at || log ? 0.18 : 0.55);
+      if (xName) write(pen, text, Math.min(to.x(at), inside), bottom + 10, colors.ink, "center");
+    }
+    write(pen, xName, (left + right) / 2, bottom + 24, colors.ink, "center");
+  }
+
+  /** Draw within the box. @param {() => void} work */
+  clipped(work) {
+    const { pen, box } = this;
+    pen.save();
+    pen.beginPath();
+    pen.rect(box.left, box.top - 1, box.right - box.left, box.bottom - box.top + 2);
+    pen.clip();
+    work();
+    pen.restore();
+  }
+
+  /** @param {import("../draw/marks.js").Filled[]} marks */
+  draw(...marks) {
+    this.clipped(() => marks.forEach((mark) => drawMark(this.pen, mark, this.to, this.colors[mark.color])));
+  }
+
+  /** Words at a pixel, moved if need be to stay in the box.
+   * @param {string} text @param {number} x @param {number} y @param {string} color @param {"left" | "center" | "right"} [align] */
+  label(text, x, y, color, align = "left") {
+    const { pen, box } = this, { width } = pen.measureText(text), start = x - width * { left: 0, center: 0.5, right: 1 }[align];
+    const at = { x: [Math.max(box.left + 3, Math.min(start, box.right - width - 2))], y: [Math.max(box.top + 7, Math.min(y, box.bottom - 7))] };
+    drawMark(pen, { type: "Text", text, color, ...at }, { x: Number, y: Number }, this.colors[color]);
+  }
+
+  /** Arrowheads along a curve, so many pixels apart, and at least one if it is long enough to hold it.
+   * @param {number[][]} points @param {string} color @param {number} spacing */
+  arrows(points, color, spacing) {
+    const { pen, to } = this, pieces = [];
+    let length = 0;
+    for (let i = 1; i < points.length; i++) {
+      const [x0, y0] = points[i - 1], [x1, y1] = points[i];
+      if (!this.holds(x0, y0) || !this.holds(x1, y1)) continue;
+      const dx = to.x(x1) - to.x(x0), dy = to.y(y1) - to.y(y0), long = Math.hypot(dx, dy);
+      if (long) pieces.push({ x: to.x(x1), y: to.y(y1), dx: dx / long, dy: dy / long, end: (length += long) });
+    }
+    const count = length < 22 ? 0 : Math.min(Math.ceil(length / spacing), 12);
+    pen.fillStyle = this.colors[color];
+    for (let i = 0; i < count; i++) {
+      const along = ((i + 0.5) * length) / count, { x, y, dx, dy, end } = pieces.find((piece) => piece.end >= along) ?? pieces[0];
+      pen.beginPath();
+      for (const [ahead, aside] of [[5, 0], [-4, 3.8], [-4, -3.8]]) {
+        pen.lineTo(x + (along - end + ahead) * dx - aside * dy, y + (along - end + ahead) * dy + aside * dx);
+      }
+      pen.fill();
+    }
+  }
+}
+
+/** A mark's x and y, from points. @param {number[][]} points */
+export const through = (points) => ({ x: points.map(([x]) => x), y: points.map(([, y]) => y) });
+
+/** The crosses or rings of poles or zeros. @param {"zeros" | "poles"} kind @param {number[][]} points @param {string} color */
+export const rootMarks = (kind, points, color, size = 9) => ({ type: "Points", marker: kind === "poles" ? "cross" : "ring", ...through(points), color, size });
