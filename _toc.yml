@@ -52,6 +52,7 @@ parts:
       - file: book/6-beyond/closing
   - caption: Appendices
     chapters:
+      - file: book/appendices/designer
       - file: book/appendices/corrections
       - file: book/appendices/translation
       - file: book/appendices/your-own-recording

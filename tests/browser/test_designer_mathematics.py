@@ -128,7 +128,7 @@ def analysis(js, P, C, delay=0.0):
 
 def step_info(L):
     T = control.feedback(L)
-    times = np.linspace(0, 9 / -T.poles().real.max(), 3000)
+    times = np.linspace(0, 12 / -T.poles().real.max(), 3000)
     rough = control.step_info(T, times)
     fine = (
         np.linspace(0, 1.3 * rough[name] + times[2], 3000) for name in ("PeakTime", "SettlingTime")
@@ -221,8 +221,8 @@ def test_the_root_locus_is_python_controls_and_has_no_gaps(js):
         assert np.abs(np.diff(points))[np.abs(points[:, :-1]) < 4 * omega].max() < omega / 4
 
 
-RUNS = """({problems: [problem]}) => {
-    const C = parseCompensator(problem.compensator), analysis = analysed(problem.P, C);
+RUNS = """({problems: [problem], values}) => {
+    const C = parseCompensator(values.compensator), analysis = analysed(problem.P, C);
     const responses = new Responses(problem, analysis);
     responses.advance(Infinity);
     const traces = responses.runs.map((run) => Object.values(responses.traces(run)));

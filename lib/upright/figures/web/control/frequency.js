@@ -14,6 +14,9 @@ const POINTS_PER_DECADE = 40;
 /** Where a resonance is looked at, in multiples of its half-width from its middle. */
 const OFFSETS = [0.1, 0.3, 0.6, 1, 1.6, 3, 6, 15, 50, 300, 3e3, 3e4, 3e5, 3e6, 3e7];
 
+/** A turning point of ln |L| that is this near to zero is found exactly. */
+const GRAZING = 0.05;
+
 /** Stands for the square of no distance at all, so that a pole and a zero there still divide out. */
 const TINY = 1e-200;
 
@@ -73,7 +76,11 @@ export function sweep(L, closed) {
     const offsets = OFFSETS.map((times) => times * Math.max(Math.abs(a), 1e-9 * b));
     for (const offset of offsets) if (offset < b / 4) points.push(b - offset, b + offset);
   }
-  const omega = points.sort((a, b) => a - b);
+  const gain = points.sort((a, b) => a - b).map((at) => logGain(L, at));
+  // A hump that stops just short of 1 may pass it between two points, and so may a dip.
+  const grazes = [...points.keys()].filter((i) => Math.abs(gain[i]) < GRAZING && gain[i - 1] / gain[i] > 1 && gain[i + 1] / gain[i] >= 1);
+  const tips = grazes.map((i) => summit((at) => -Math.sign(gain[i]) * logGain(L, at), points[i - 1], points[i + 1]));
+  const omega = [...points, ...tips].sort((a, b) => a - b);
   return { omega, gain: omega.map((at) => logGain(L, at)), phase: omega.map((at) => phaseOf(L, at)) };
 }
 
