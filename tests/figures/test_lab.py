@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 import upright as up
 from support.rods import REFERENCE, both_axes
 from upright.figures.cells import parts
-from upright.figures.lab import PRESETS, SLIDERS
 from upright.figures.live import VIEW
+from upright.figures.rod_lab import PRESETS, SLIDERS
 
 
 def test_the_sliders_are_ipywidgets_that_python_reads_and_sets():

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 import run
 import upright as up
 from support.pages import swipe
-from upright.figures.live import WEB
+from upright.figures.bundle import WEB
 
 s = control.tf("s")
 LEAD = -100 * (s + 8) / (s + 40)

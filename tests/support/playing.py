@@ -7,7 +7,7 @@ import threading
 from contextlib import contextmanager
 
 import run
-from upright.figures.live import WEB
+from upright.figures.bundle import WEB
 from upright.game import read_round
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}

@@ -15,7 +15,7 @@ from upright.feedback.lqr import lqr
 from upright.figures import lab_sliders
 from upright.figures.animation import animation_of
 from upright.figures.browser_plant import browser_model
-from upright.figures.lab_views import view_of
+from upright.figures.lab_views import symbol, view_of
 from upright.figures.live import Canvas
 from upright.figures.slider_figure import SliderFigure
 from upright.figures.sliders import Slider, Steps
@@ -35,7 +35,7 @@ CONDITIONS = ("kick_force", "force_limit", "delay")
 class _LabCanvas(Canvas):
     seed = traitlets.Int().tag(sync=True)
     linear = traitlets.Bool().tag(sync=True)
-    own_kicks = traitlets.Any([]).tag(sync=True)
+    pokes = traitlets.Any([]).tag(sync=True)
     """The reader's, each a time and a bearing."""
 
 
@@ -73,7 +73,7 @@ class Lab(SliderFigure):
         self._duration = arguments.number("duration", duration, above=0)
         if self._duration > MAX_DURATION:
             raise arguments.refusal("duration", duration, f"at most {MAX_DURATION:g} s")
-        self._others: dict[str, Any] = {"seed": 0, "own_kicks": []}
+        self._others: dict[str, Any] = {"seed": 0, "pokes": []}
         self._shown: Canvas | None = None
 
         self._states, self._inputs, weights = self._weights()
@@ -105,7 +105,7 @@ class Lab(SliderFigure):
     @property
     def values(self) -> dict[str, Any]:
         """Where the sliders stand, and the seed."""
-        return super().values | {k: v for k, v in self._others.items() if k != "own_kicks"}
+        return super().values | {k: v for k, v in self._others.items() if k != "pokes"}
 
     def set(self, **values: Any) -> None:
         """Move sliders, by name. If one value is refused, none moves.
@@ -141,7 +141,7 @@ class Lab(SliderFigure):
             return []
         own = [
             Kick(at, 0.1, (force * math.cos(bearing), force * math.sin(bearing)))
-            for at, bearing in self._others["own_kicks"]
+            for at, bearing in self._others["pokes"]
         ]
         kicks = random_kicks(force, self._duration / 2, seed=self._others["seed"]) + own
         return [lab_sliders.for_inputs(kick, inputs) for kick in kicks]
@@ -173,8 +173,8 @@ class Lab(SliderFigure):
     @property
     def alt(self) -> str:
         return (
-            f"A machine under LQR for {self._duration:g} s, with traces of its states, "
-            f"{', '.join(self._plant.linear_names)}, and of its control."
+            f"A machine is held by LQR for {self._duration:g} s, in simulation. Traces show its "
+            "motion and its control, and sliders set its parameters and the weights."
         )
 
     def png(self) -> bytes:
@@ -195,6 +195,7 @@ class Lab(SliderFigure):
             "weights": {"Q": self._states, "R": self._inputs},
             "animation": view.animation,
             "columns": {"names": names, "tape": tape},
+            "states": list(map(symbol, self._plant.linear_names)),
             "peaks": view.peaks,
             "unit": self._plant.force_unit,
             "falls": self._plant.has_uprightness,

@@ -10,7 +10,7 @@ import numpy as np
 
 from upright import arguments
 from upright.arguments import Array
-from upright.figures.lab_views import labelled
+from upright.figures.lab_views import labelled, symbol
 from upright.figures.sliders import Slider, Steps
 from upright.plants.plant import Plant
 from upright.simulation.kicks import Kick, random_kicks
@@ -30,10 +30,12 @@ def weights(matrix: str, signals: Sequence[str]) -> dict[str, Slider | Steps]:
     def keyword(signal: str) -> str:
         return re.sub(r"\W+", "_", arguments.spelled(signal).replace("'", "_dot")).strip("_")
 
-    sliders = {f"{matrix.lower()}_{keyword(each)}": weight(f"{matrix}: {each}") for each in signals}
+    sliders: dict[str, Slider | Steps] = {}
+    for signal in signals:
+        sliders[f"{matrix.lower()}_{keyword(signal)}"] = weight(f"{matrix}: {symbol(signal)}")
     if len(sliders) < len(signals):
         raise arguments.refusal("the plant's names", signals, "different in letters and digits")
-    return dict(sliders)
+    return sliders
 
 
 def for_parameter(name: str, given: object) -> Slider | Steps:
@@ -77,7 +79,7 @@ def for_conditions(
     limits |= {arguments.limit(first.get("force_limit")), math.inf}
     sliders["force_limit"] = Steps(labelled("force limit", unit), sorted(limits), math.inf)
 
-    step = _round_down(duration / 10_000)
+    step = max(_round_down(duration / 10_000), 0.001)
     longest = max(250 * step, arguments.number("delay", first.get("delay", 0)))
     sliders["delay"] = Slider("delay, s", 0, longest, step, 0)
     return sliders

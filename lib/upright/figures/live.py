@@ -7,20 +7,18 @@ import json
 import math
 import os
 import uuid
-import zlib
 from abc import ABC, abstractmethod
-from pathlib import Path
 from typing import Any
 
 import anywidget
 import numpy as np
 import traitlets
 
+from upright.figures.bundle import STYLE, loader
 from upright.figures.cells import close_with_cell, parts
+from upright.figures.standalone import checked_path, write_page
 from upright.figures.still.scene import PITCH, YAW
 from upright.figures.style import PALETTE
-
-WEB = Path(__file__).parent / "web"
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -59,6 +57,14 @@ class LiveFigure(ABC):
         """The same, with whatever more the figure needs where there is no kernel."""
         return self.spec()
 
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the figure, as its sliders stand, to an HTML file that works with no server.
+
+        An existing file is replaced only if it is a saved figure that has not been edited, or with
+        `overwrite`. An explorer's file holds every setting of its sliders, up to 150.
+        """
+        write_page(checked_path(path), self.page_spec(), self.png(), overwrite=overwrite)
+
     def _repr_mimebundle_(self, **_: object) -> Any:
         picture = base64.b64encode(self.png()).decode()
         widget = self.widget()
@@ -96,33 +102,23 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _bundle() -> str:
-    """Every module in one, since anywidget cannot follow a relative import."""
-    sources = {
-        f"/{path.relative_to(WEB).as_posix()}": path.read_text(encoding="utf-8")
-        for path in sorted(WEB.rglob("*.js"))
-    }
-    # Linked only once a page, and not waited for: anywidget allows a module 2 s to initialize.
-    linker, text = sources.pop("/hosts/link.js"), json.dumps(sources)
-    shared = f"globalThis.upright{zlib.crc32(text.encode())}"
-    return (
-        f"{linker}\nconst load = () => {shared} ??= import(link({text}, '/hosts/jupyter.js'));\n"
-        """export default {
-          initialize({ model }) {
-            const life = new AbortController();
-            load().then((host) => host.initialize(model, life.signal));
-            return () => life.abort();
-          },
-          render: async (widget) => (await load()).render(widget),
-        };"""
-    )
+# The load is not waited for, since anywidget allows a module only 2 s to initialize.
+WIDGET = """
+export default {
+  initialize({ model }) {
+    const life = new AbortController();
+    load().then((host) => host.initialize(model, life.signal));
+    return () => life.abort();
+  },
+  render: async (widget) => (await load()).render(widget),
+};"""
 
 
 class Canvas(anywidget.AnyWidget):
     """The browser module, hosted in Jupyter."""
 
-    _esm = _bundle()
-    _css = "\n".join(path.read_text(encoding="utf-8") for path in sorted(WEB.glob("*.css")))
+    _esm = loader("/hosts/jupyter.js") + WIDGET
+    _css = STYLE
     spec = traitlets.Dict().tag(sync=True)
     sliders = traitlets.Dict().tag(sync=True)
     """The model id of each slider that the browser is to follow, with no trip to the kernel."""

@@ -64,7 +64,7 @@ export class BodePlot {
     function margin(frame, at, from, to, text) {
       const across = frame.to.x(at), ends = [from, to].map(frame.to.y);
       for (const each of [gain, phase]) each.draw({ type: "Rule", x: [at], y: [], color, style: "dotted", pale: true });
-      frame.clipped(() => stroke(sheet.pen, ends.map((y) => [across, y]), sheet.colors[color], 3));
+      frame.clipped(() => stroke(sheet.ctx, ends.map((y) => [across, y]), sheet.colors[color], 3));
       // On the side of the line where the curve is not.
       frame.label(text, across, ends[0] + (to > from ? 10 : -9), color, "center");
     }

@@ -3,7 +3,7 @@
  *
  * @typedef {import("../types.js").Range} Range
  * @typedef {{left: number, right: number, top: number, bottom: number}} Box  px
- * @typedef {{pen: CanvasRenderingContext2D, width: number, height: number, colors: import("../types.js").Colors}} Sheet
+ * @typedef {{ctx: CanvasRenderingContext2D, width: number, height: number, colors: import("../types.js").Colors}} Sheet
  */
 
 import { ticks } from "../draw/axes.js";
@@ -34,8 +34,8 @@ export function equalScales({ left, right, top, bottom }, x, y) {
 
 export class Frame {
   /** @param {Sheet} sheet @param {Box} box @param {Range} x @param {Range} y */
-  constructor({ pen, colors }, box, x, y) {
-    this.pen = pen;
+  constructor({ ctx, colors }, box, x, y) {
+    this.ctx = ctx;
     this.colors = colors;
     this.box = box;
     this.x = x;
@@ -57,47 +57,47 @@ export class Frame {
   /** The grid, and the numbers on it. Those of the x axis are written only with its name.
    * @param {{xName?: string, xTicks?: number[], yTicks?: number[], log?: boolean}} [options] */
   grid({ xName = "", xTicks, yTicks, log = false } = {}) {
-    const { pen, colors, to } = this, { left, right, top, bottom } = this.box;
+    const { ctx, colors, to } = this, { left, right, top, bottom } = this.box;
     for (const at of yTicks ?? ticks(this.y, (bottom - top) / 22)) {
-      stroke(pen, [[left, to.y(at)], [right, to.y(at)]], colors.guide, 1, at ? 0.18 : 0.55);
-      write(pen, format(at, 4), left - 4, Math.max(to.y(at), 6), colors.ink, "right");
+      stroke(ctx, [[left, to.y(at)], [right, to.y(at)]], colors.guide, 1, at ? 0.18 : 0.55);
+      write(ctx, format(at, 4), left - 4, Math.max(to.y(at), 6), colors.ink, "right");
     }
     for (const at of xTicks ?? ticks(this.x, (right - left) / 48)) {
-      const text = format(log ? 10 ** at : at, 4), inside = right + MARGIN.right - pen.measureText(text).width / 2;
-      stroke(pen, [[to.x(at), top], [to.x(at), bottom]], colors.guide, 1, at || log ? 0.18 : 0.55);
-      if (xName) write(pen, text, Math.min(to.x(at), inside), bottom + 10, colors.ink, "center");
+      const text = format(log ? 10 ** at : at, 4), inside = right + MARGIN.right - ctx.measureText(text).width / 2;
+      stroke(ctx, [[to.x(at), top], [to.x(at), bottom]], colors.guide, 1, at || log ? 0.18 : 0.55);
+      if (xName) write(ctx, text, Math.min(to.x(at), inside), bottom + 10, colors.ink, "center");
     }
-    write(pen, xName, (left + right) / 2, bottom + 24, colors.ink, "center");
+    write(ctx, xName, (left + right) / 2, bottom + 24, colors.ink, "center");
   }
 
   /** Draw within the box. @param {() => void} work */
   clipped(work) {
-    const { pen, box } = this;
-    pen.save();
-    pen.beginPath();
-    pen.rect(box.left, box.top - 1, box.right - box.left, box.bottom - box.top + 2);
-    pen.clip();
+    const { ctx, box } = this;
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(box.left, box.top - 1, box.right - box.left, box.bottom - box.top + 2);
+    ctx.clip();
     work();
-    pen.restore();
+    ctx.restore();
   }
 
   /** @param {import("../draw/marks.js").Filled[]} marks */
   draw(...marks) {
-    this.clipped(() => marks.forEach((mark) => drawMark(this.pen, mark, this.to, this.colors[mark.color])));
+    this.clipped(() => marks.forEach((mark) => drawMark(this.ctx, mark, this.to, this.colors[mark.color])));
   }
 
   /** Words at a pixel, moved if need be to stay in the box.
    * @param {string} text @param {number} x @param {number} y @param {string} color @param {"left" | "center" | "right"} [align] */
   label(text, x, y, color, align = "left") {
-    const { pen, box } = this, { width } = pen.measureText(text), start = x - width * { left: 0, center: 0.5, right: 1 }[align];
+    const { ctx, box } = this, { width } = ctx.measureText(text), start = x - width * { left: 0, center: 0.5, right: 1 }[align];
     const at = { x: [Math.max(box.left + 3, Math.min(start, box.right - width - 2))], y: [Math.max(box.top + 7, Math.min(y, box.bottom - 7))] };
-    drawMark(pen, { type: "Text", text, color, ...at }, { x: Number, y: Number }, this.colors[color]);
+    drawMark(ctx, { type: "Text", text, color, ...at }, { x: Number, y: Number }, this.colors[color]);
   }
 
   /** Arrowheads along a curve, so many pixels apart, and at least one if it is long enough to hold it.
    * @param {number[][]} points @param {string} color @param {number} spacing */
   arrows(points, color, spacing) {
-    const { pen, to } = this, pieces = [];
+    const { ctx, to } = this, pieces = [];
     let length = 0;
     for (let i = 1; i < points.length; i++) {
       const [x0, y0] = points[i - 1], [x1, y1] = points[i];
@@ -106,14 +106,14 @@ export class Frame {
       if (long) pieces.push({ x: to.x(x1), y: to.y(y1), dx: dx / long, dy: dy / long, end: (length += long) });
     }
     const count = length < 22 ? 0 : Math.min(Math.ceil(length / spacing), 12);
-    pen.fillStyle = this.colors[color];
+    ctx.fillStyle = this.colors[color];
     for (let i = 0; i < count; i++) {
       const along = ((i + 0.5) * length) / count, { x, y, dx, dy, end } = pieces.find((piece) => piece.end >= along) ?? pieces[0];
-      pen.beginPath();
+      ctx.beginPath();
       for (const [ahead, aside] of [[5, 0], [-4, 3.8], [-4, -3.8]]) {
-        pen.lineTo(x + (along - end + ahead) * dx - aside * dy, y + (along - end + ahead) * dy + aside * dx);
+        ctx.lineTo(x + (along - end + ahead) * dx - aside * dy, y + (along - end + ahead) * dy + aside * dx);
       }
-      pen.fill();
+      ctx.fill();
     }
   }
 }

@@ -68,7 +68,7 @@ export class LocusPlot {
     let left = box.left + 4;
     for (const [text, color] of [["×○ plant", "ink"], ["×○ C(s)", "angle"], ["● closed loop", "force"]]) {
       frame.label(text, left, box.top, color);
-      left += sheet.pen.measureText(text).width + 10;
+      left += sheet.ctx.measureText(text).width + 10;
     }
 
     /** @type {Handle[]} */

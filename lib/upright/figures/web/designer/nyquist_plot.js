@@ -30,17 +30,17 @@ export class NyquistPlot {
 
   /** @param {import("./frame.js").Sheet} sheet @param {import("./types.js").Shown} shown */
   draw(sheet, { analysis, problem }) {
-    const { pen, width, height, colors } = sheet, close = this.option.on, radiusOf = close ? (/** @type {number} */ gain) => Math.exp(Math.min(gain, 4)) : compressed;
+    const { ctx, width, height, colors } = sheet, close = this.option.on, radiusOf = close ? (/** @type {number} */ gain) => Math.exp(Math.min(gain, 4)) : compressed;
     const box = close ? { ...boxes(sheet, 1)[0], bottom: height - 36 } : { left: 0, right: width, top: 0, bottom: height - 18 };
     const frame = new Frame(sheet, box, ...(close ? equalScales(box, [-3, 1], [-1.4, 1.4]) : equalScales(box, [-2.4, 2.2], [-2.08, 2.08]))), { to } = frame;
     const pixels = (/** @type {number[][]} */ points) => points.map(([x, y]) => [to.x(x), to.y(y)]);
     if (close) frame.grid({ xName: " " });
     else {
-      for (const axis of [[[-2, 0], [2, 0]], [[0, -2], [0, 2]]]) stroke(pen, pixels(axis), colors.guide, 1, 0.45);
+      for (const axis of [[[-2, 0], [2, 0]], [[0, -2], [0, 2]]]) stroke(ctx, pixels(axis), colors.guide, 1, 0.45);
       for (const [magnitude, text] of /** @type {const} */ ([[0.1, "0.1"], [1, "1"], [10, "10"], [Infinity, "∞"]])) {
         const radius = compressed(Math.log(magnitude));
-        stroke(pen, pixels(ROUND.map((angle) => polar(radius, angle))), colors.guide, 1, 0.25);
-        write(pen, text, to.x(radius) + 2, to.y(0) + 8, colors.guide);
+        stroke(ctx, pixels(ROUND.map((angle) => polar(radius, angle))), colors.guide, 1, 0.25);
+        write(ctx, text, to.x(radius) + 2, to.y(0) + 8, colors.guide);
       }
     }
     frame.draw({ ...through(ROUND.map((angle) => polar(1, angle))), color: "guide", style: "dotted" });
@@ -72,7 +72,7 @@ export class NyquistPlot {
     }
     const { encirclements, openUnstable, unstable, marginal } = analysis;
     const sum = `Z = P + N = ${openUnstable} ${encirclements < 0 ? "−" : "+"} ${Math.abs(encirclements)} = ${unstable} unstable`;
-    write(pen, marginal ? "A closed-loop pole is on the contour: no count." : `N = ${signed(encirclements)} clockwise, so ${sum}`, width / 2, height - 8, colors.ink, "center");
+    write(ctx, marginal ? "A closed-loop pole is on the contour: no count." : `N = ${signed(encirclements)} clockwise, so ${sum}`, width / 2, height - 8, colors.ink, "center");
     return [];
   }
 }

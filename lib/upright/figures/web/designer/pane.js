@@ -17,7 +17,7 @@
  *   release: () => void}} Dragging
  */
 
-import { blank } from "../draw/canvas.js";
+import { clearedContext } from "../draw/canvas.js";
 import { button, element } from "../ui/dom.js";
 import { isSame } from "./edits.js";
 
@@ -27,7 +27,7 @@ const SLOP = 3;
 export class Pane {
   /** @type {Handle[]} */
   handles = [];
-  /** The surface's epoch when it was drawn, or −1 if it is out of date. */
+  /** The surface's styleVersion when it was drawn, or −1 if it is out of date. */
   drawn = -1;
   /** Whether it has room on the screen. On a phone only one pane has. */
   showing = false;
@@ -93,9 +93,9 @@ export class Pane {
   /** @param {Shown} shown */
   paint(shown) {
     const { surface } = this;
-    if (!this.showing || this.drawn === surface.epoch || !this.canvas.clientWidth) return;
-    this.drawn = surface.epoch;
-    this.handles = this.plot.draw({ ...blank(this.canvas), colors: surface.colors }, shown);
+    if (!this.showing || this.drawn === surface.styleVersion || !this.canvas.clientWidth) return;
+    this.drawn = surface.styleVersion;
+    this.handles = this.plot.draw({ ...clearedContext(this.canvas), colors: surface.colors }, shown);
   }
 
   /** Put the elements where the handles were drawn. @param {import("./types.js").Part} selected */

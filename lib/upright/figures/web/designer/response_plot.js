@@ -82,7 +82,7 @@ export class ResponsePlot {
 function drawStep(sheet, { analysis: { step, stepInfo } }) {
   if (!step || !stepInfo) {
     const why = step ? "The step response returns to zero." : "The step response does not settle.";
-    return write(sheet.pen, why, sheet.width / 2, sheet.height / 2, sheet.colors.ink, "center");
+    return write(sheet.ctx, why, sheet.width / 2, sheet.height / 2, sheet.colors.ink, "center");
   }
   const { final } = step, { overshoot, peakTime, settlingTime } = stepInfo, [box] = boxes(sheet, 1);
   const x = Array.from({ length: 601 }, (_, i) => (i * settlingTime) / 400), y = x.map((t) => valueAt(step, t));
