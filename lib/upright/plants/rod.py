@@ -145,6 +145,9 @@ class Rod(Plant):
         B = [[0], [C2], [0], [D2]]
         return self._state_space(both_planes(A), both_planes(B), np.zeros(8), np.zeros(2))
 
+    def _units(self) -> dict[str, str]:
+        return super()._units() | {"x": "m", "y": "m"}
+
     def rates(self, state: Numbers, force: Numbers) -> Numbers:
         force = force[0] - self.friction * state[2], force[1] - self.friction * state[3]
         return rates(state, force, self.gravity, self.mass, self.base_mass, self.length)
