@@ -136,12 +136,12 @@ class Designer(LiveFigure):
             self._texts[change.name] = change.new
         if not numbers:
             return
-        self._compensator = control.tf(*numbers["compensator"])
+        self._compensator = _tf(numbers["compensator"])
         if change.name == "plant" and change.new in self._menu:
             self._problem = self._menu[change.new][0]
         elif change.name == "plant":
             delay = {"delay": numbers["delay"]}
-            self._problem = Problem(control.tf(*numbers["plant"]), None, None, None, delay)
+            self._problem = Problem(_tf(numbers["plant"]), None, None, None, delay)
 
     def _send_still(self, canvas: Canvas, *_: object) -> None:
         """The browser asks for it once the design rests, and before the notebook is saved."""
@@ -152,3 +152,8 @@ class Designer(LiveFigure):
         except Exception as error:  # the old picture must not stand for this design
             shown = {"text/plain": f"At {words}: {type(error).__name__}: {error}"}
         canvas.send({"values": dict(self._texts), "still": shown})
+
+
+def _tf(coefficients: list[list[float]]) -> control.TransferFunction:
+    """JSON turns a whole number into an int, and NumPy's products of those can overflow."""
+    return control.tf(*([float(each) for each in polynomial] for polynomial in coefficients))

@@ -52,7 +52,7 @@ class Problem:
 
         self._rest = initial_state(self.plant, None)
         self._sensor = Sensor(self.plant, self._rest, self.controller(control.tf(1, 1)), None, None)
-        (self._output,) = self._sensor.measured
+        (self._output,) = arguments.places("measures", [self.measures], self._sensor.names)
         self.measures = self._sensor.names[self._output]
         self.unit = self.plant._units().get(self.measures, "")
 
@@ -129,8 +129,10 @@ class Problem:
 
     def run(self, C: control.TransferFunction) -> Run:
         duration = self.conditions.get("duration") or self._duration(C)
-        conditions = self.conditions | {"duration": duration, "step": duration / ROWS}
-        return simulate(self.plant, self.controller(C), **conditions, stop_on_fall=True)
+        conditions: dict[str, Any] = self.conditions | {"duration": duration}
+        return simulate(
+            self.plant, self.controller(C), **conditions, stop_on_fall=True, step=duration / ROWS
+        )
 
     def described(self) -> dict[str, Any]:
         """Most of the `Problem` of web/designer/types.js."""

@@ -45,6 +45,6 @@ export function analysed(P, C) {
     peakSensitivity: Math.max(highest.value, 1),
     stepInfo: step && stepInfo(step),
     /** A frequency about which the loop's interest lies. */
-    frequency: crossovers.at(-1)?.at ?? typicalSize(L.poles),
+    frequency: least(crossovers)?.at ?? typicalSize(L.poles),
   };
 }

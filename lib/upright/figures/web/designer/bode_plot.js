@@ -55,8 +55,8 @@ export class BodePlot {
     phase.draw({ type: "Rule", x: [], y: lines, color: "guide", style: "dashed" });
     gain.draw({ x, y: swept.gain.map((value) => DECIBELS * value), color: "position" });
     phase.draw({ x, y: swept.phase.map((value) => DEGREES * value), color: "position" });
-    gain.label("|L|, dB", upper.right, upper.top, "ink", "right");
-    phase.label("phase, °", lower.left, lower.top, "ink");
+    gain.heading("left", ["|L|, dB", "ink"]);
+    phase.heading("left", ["phase, °", "ink"]);
 
     const color = stable ? "force" : "angle";
     /** A bar from the curve to its line, and a rule through the other panel.

@@ -13,11 +13,11 @@ import { added, ADDITIONS, dampingOf, flipped, isSame, partsOf, removed, sizeOf,
 /** The slider's steps in a decade, and how many it has on each side of its middle. */
 const STEPS = 100, TRAVEL = 120;
 
-/** @param {Transfer} C @param {Part} part */
-function nameOf(C, { kind, index }) {
-  if (kind === "gain") return `gain ${format(C.gain)}`;
+/** What a part is, and its value. @param {Transfer} C @param {Part} part */
+function wordsFor(C, { kind, index }) {
+  if (kind === "gain") return [kind, format(C.gain)];
   const [a, b] = C[kind][index];
-  return b ? `${kind} ${format(a)} ± ${format(b)}i` : `${kind.slice(0, -1)} ${format(a)}`;
+  return b ? [kind, `${format(a)} ± ${format(b)}i`] : [kind.slice(0, -1), format(a)];
 }
 
 export class Editor {
@@ -42,7 +42,7 @@ export class Editor {
 
     this.parts = element("div", { class: "upright-parts", role: "group", "aria-label": "parts of the compensator" });
     const select = (/** @type {Event} */ { target }) => {
-      const { C } = current(), selected = partsOf(C)[[...this.parts.children].indexOf(/** @type {Element} */ (target))];
+      const { C } = current(), selected = partsOf(C)[[...this.parts.children].findIndex((part) => part.contains(/** @type {Node} */ (target)))];
       if (selected && !isSame(selected, current().selected)) apply({ C, selected });
     };
     this.parts.addEventListener("click", select);
@@ -76,9 +76,9 @@ export class Editor {
     this.element = element(
       "div",
       { class: "upright-editor" },
+      this.parts,
       element("div", { class: "upright-row" }, named("Smaller", button("−", () => nudge(-1))), this.size, named("Larger", button("+", () => nudge(1))), this.flip, this.remove),
       element("div", { class: "upright-row upright-additions" }, "Add", ...additions),
-      this.parts,
       this.dampingRow,
     );
   }
@@ -92,9 +92,9 @@ export class Editor {
   show(C, selected, frequency) {
     const parts = partsOf(C), { children } = this.parts;
     while (children.length > parts.length) children[parts.length].remove();
-    while (children.length < parts.length) this.parts.append(element("button", { type: "button", class: "upright-part" }));
+    while (children.length < parts.length) this.parts.append(element("button", { type: "button", class: "upright-part" }, element("span"), " ", element("span")));
     parts.forEach((part, i) => {
-      say(/** @type {HTMLElement} */ (children[i]), nameOf(C, part));
+      children[i].querySelectorAll("span").forEach((span, j) => say(span, wordsFor(C, part)[j]));
       children[i].ariaPressed = String(isSame(part, selected));
     });
 
@@ -103,7 +103,7 @@ export class Editor {
     if (key !== this.centred || Math.abs(position()) > TRAVEL) [this.centred, this.middle] = [key, size || frequency / 10];
     this.size.valueAsNumber = position();
     this.size.ariaLabel = `size of the selected ${selected.kind.replace(/s$/, "")}`;
-    this.size.ariaValueText = nameOf(C, selected);
+    this.size.ariaValueText = wordsFor(C, selected).join(" ");
     const root = selected.kind === "gain" ? null : C[selected.kind][selected.index];
     this.remove.disabled = !root;
     this.dampingRow.hidden = !root?.[1];

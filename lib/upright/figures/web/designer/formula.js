@@ -9,6 +9,9 @@ const PAUSE = 700;
 /** How many characters are shown on each side of a fault, and of the fault itself. */
 const CONTEXT = 40;
 
+/** A longer text is set in smaller type. */
+const LONG = 32;
+
 let count = 0;
 
 export class FormulaBox {
@@ -40,6 +43,7 @@ export class FormulaBox {
     clearTimeout(this.timer);
     this.unread = false;
     if (this.input.value !== text) this.input.value = text;
+    this.input.classList.toggle("upright-long", text.length > LONG);
     if (!this.input.ariaInvalid) return;
     this.input.ariaInvalid = null;
     this.fault.replaceChildren();

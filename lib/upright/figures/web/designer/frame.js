@@ -11,11 +11,11 @@ import { format, stroke, write } from "../draw/canvas.js";
 import { drawMark } from "../draw/marks.js";
 
 /** The room that is left round the axes, px. */
-export const MARGIN = { left: 40, right: 8, top: 4, bottom: 31 };
+export const MARGIN = { left: 40, right: 8, top: 18, bottom: 31 };
 
 /** The boxes of panels that stand one above another. @param {Sheet} sheet @param {number[]} shares  of the height @returns {Box[]} */
 export function boxes({ width, height }, ...shares) {
-  const gap = 12, room = height - MARGIN.top - MARGIN.bottom - gap * (shares.length - 1);
+  const gap = MARGIN.top + 2, room = height - MARGIN.top - MARGIN.bottom - gap * (shares.length - 1);
   let top = MARGIN.top;
   return shares.map((share) => {
     const box = { left: MARGIN.left, right: width - MARGIN.right, top, bottom: top + share * room };
@@ -60,7 +60,7 @@ export class Frame {
     const { ctx, colors, to } = this, { left, right, top, bottom } = this.box;
     for (const at of yTicks ?? ticks(this.y, (bottom - top) / 22)) {
       stroke(ctx, [[left, to.y(at)], [right, to.y(at)]], colors.guide, 1, at ? 0.18 : 0.55);
-      write(ctx, format(at, 4), left - 4, Math.max(to.y(at), 6), colors.ink, "right");
+      write(ctx, format(at, 4), left - 4, to.y(at), colors.ink, "right");
     }
     for (const at of xTicks ?? ticks(this.x, (right - left) / 48)) {
       const text = format(log ? 10 ** at : at, 4), inside = right + MARGIN.right - ctx.measureText(text).width / 2;
@@ -84,6 +84,17 @@ export class Frame {
   /** @param {import("../draw/marks.js").Filled[]} marks */
   draw(...marks) {
     this.clipped(() => marks.forEach((mark) => drawMark(this.ctx, mark, this.to, this.colors[mark.color])));
+  }
+
+  /** Words above the box, each in its colour, from its left or up to its right.
+   * @param {"left" | "right"} side @param {string[][]} phrases */
+  heading(side, ...phrases) {
+    const { ctx, box } = this, gap = 10, widths = phrases.map(([text]) => ctx.measureText(text).width + gap);
+    let left = side === "left" ? box.left + 2 : box.right + gap - widths.reduce((sum, width) => sum + width, 0);
+    phrases.forEach(([text, color], i) => {
+      write(ctx, text, left, box.top - 9, this.colors[color]);
+      left += widths[i];
+    });
   }
 
   /** Words at a pixel, moved if need be to stay in the box.

@@ -65,11 +65,7 @@ export class LocusPlot {
     const hidden = closed.find(([a, b]) => a > 0 && !frame.holds(a, b));
     if (hidden) frame.label(`unstable pole out of view, at Re ${format(hidden[0])}`, box.right, box.bottom, "angle", "right");
     else if (unseen.length) frame.label(`${unseen.length} more out of view`, box.left, box.bottom, "guide");
-    let left = box.left + 4;
-    for (const [text, color] of [["×○ plant", "ink"], ["×○ C(s)", "angle"], ["● closed loop", "force"]]) {
-      frame.label(text, left, box.top, color);
-      left += sheet.ctx.measureText(text).width + 10;
-    }
+    frame.heading("left", ["×○ plant", "ink"], ["×○ C(s)", "angle"], ["● closed loop", "force"]);
 
     /** @type {Handle[]} */
     const handles = [];

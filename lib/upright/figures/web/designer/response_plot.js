@@ -15,10 +15,10 @@ import { boxes, Frame } from "./frame.js";
 /** @param {{name: string, unit: string}} signal */
 const labelOf = ({ name, unit }) => (unit ? `${name}, ${unit}` : name);
 
-/** With room above for the panel's words. @param {Range} range @returns {Range} */
+/** With a little room at each end. @param {Range} range @returns {Range} */
 function padded([low, high]) {
   const span = high - low || Math.abs(high) || 1;
-  return [low - span / 12, high + span / 4];
+  return [low - span / 12, high + span / 12];
 }
 
 export class ResponsePlot {
@@ -69,23 +69,24 @@ export class ResponsePlot {
       output.draw({ x: time, y, color, style, pale: style === "dashed" });
       input.draw({ x: time, y: u, color: "force", style, pale: style === "dashed" });
     }
-    output.label(labelOf(problem.output), upper.left, upper.top, "ink");
-    input.label(labelOf(problem.input), lower.left, lower.top, "ink");
-    if (full) output.label(`╌ linear   ━ ${problem.model ? "full plant" : "with the limit"}`, upper.right, upper.top, color, "right");
-    if (bounds.length) input.label(`┈ limit ${bounds.length > 1 && bounds[0] === -bounds[1] ? `±${format(bounds[1])}` : bounds.map((bound) => format(bound)).join(" to ")}`, lower.right, lower.top, "ink", "right");
+    output.heading("left", [labelOf(problem.output), "ink"]);
+    input.heading("left", [labelOf(problem.input), "ink"]);
+    if (full) output.heading("right", ["╌ linear", color], [problem.model ? "━ full" : "━ limited", color]);
+    const limit = bounds.length > 1 && bounds[0] === -bounds[1] ? `±${format(bounds[1])}` : bounds.map((bound) => format(bound)).join(" to ");
+    if (limit) input.heading("right", [`┈ limit ${limit}`, "ink"]);
     const said = responses.done ? responses.trouble : "computing…";
     if (said) output.label(said, upper.right, upper.bottom, "ink", "right");
   }
 }
 
 /** @param {Sheet} sheet @param {Shown} shown */
-function drawStep(sheet, { analysis: { step, stepInfo } }) {
+function drawStep(sheet, { analysis: { L, step, stepInfo } }) {
   if (!step || !stepInfo) {
     const why = step ? "The step response returns to zero." : "The step response does not settle.";
     return write(sheet.ctx, why, sheet.width / 2, sheet.height / 2, sheet.colors.ink, "center");
   }
   const { final } = step, { overshoot, peakTime, settlingTime } = stepInfo, [box] = boxes(sheet, 1);
-  const x = Array.from({ length: 601 }, (_, i) => (i * settlingTime) / 400), y = x.map((t) => valueAt(step, t));
+  const x = Array.from({ length: 601 }, (_, i) => (i * settlingTime) / 400), y = x.map((t) => (t < L.delay ? 0 : valueAt(step, t)));
   const frame = new Frame(sheet, box, [0, 1.5 * settlingTime], padded(extent([y, [0, 1]]))), top = final * (1 + overshoot / 100);
   frame.grid({ xName: "time, s" });
   frame.draw(
@@ -93,8 +94,8 @@ function drawStep(sheet, { analysis: { step, stepInfo } }) {
     { type: "Rule", x: [settlingTime], y: [1], color: "guide", style: "dotted" },
     { x, y, color: "position" },
   );
-  frame.label("linear loop, unit step of the target", box.left, box.top, "ink");
-  frame.label(`settles at ${format(settlingTime)} s`, frame.to.x(settlingTime), box.bottom - 12, "ink", "center");
+  frame.heading("left", ["linear loop, unit step of the target", "ink"]);
+  frame.label(`settles at ${format(settlingTime)} s`, frame.to.x(settlingTime), frame.to.y(final / 3), "ink", "center");
   if (!overshoot || !frame.holds(peakTime, top)) return;
   frame.draw({ type: "Points", marker: "dot", x: [peakTime], y: [top], color: "ink", size: 6 });
   frame.label(`overshoot ${format(overshoot)}%`, frame.to.x(peakTime) + 7, frame.to.y(top) - 7, "ink");

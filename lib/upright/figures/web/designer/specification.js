@@ -19,7 +19,7 @@ export function judged({ problem, analysis, responses }) {
   const { specification: asked, output, input } = problem, { P, C, L, stable, poles, swept, stepInfo } = analysis;
   if (!asked) return [];
   /** @type {Verdict[]} */
-  const verdicts = [{ name: "closed loop", wanted: "stable", found: stable ? "stable" : "not stable", met: stable }];
+  const verdicts = [{ name: "closed loop", wanted: "", found: stable ? "stable" : "not stable", met: stable }];
 
   /** @param {string} name @param {"≤" | "≥"} sense @param {number | null} bound @param {string} unit @param {() => number | undefined} measure */
   function require(name, sense, bound, unit, measure) {
@@ -52,7 +52,7 @@ export function judged({ problem, analysis, responses }) {
   }
   if (problem.falls) {
     const outcome = responses?.analysis === analysis && responses.done ? responses.trouble : null;
-    verdicts.push({ name: "full plant", wanted: "stays up", found: outcome === null ? "…" : outcome || "stays up", met: outcome === null ? null : !outcome });
+    verdicts.push({ name: "full plant", wanted: "", found: outcome === null ? "…" : outcome || "stays up", met: outcome === null ? null : !outcome });
   }
   return verdicts;
 }
