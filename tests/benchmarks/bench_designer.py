@@ -40,10 +40,10 @@ def double_pendulum():
     plant = chain(2)
     model = plant.linearize()
     angle = model.output_labels[-1]
-    kept = [i for i, name in enumerate(model.state_labels) if not name.startswith("x")]
+    kept = [i for i, name in enumerate(model.state_labels) if name != "x"]
     A, B, C = model.A[np.ix_(kept, kept)], model.B[kept], model.C[-1:, kept]
-    K = control.lqr(A, B, np.eye(4), 1)[0]
-    L = control.lqr(A.T, C.T, 100 * B @ B.T + np.eye(4), 1)[0].T
+    K = control.lqr(A, B, np.eye(5), 1)[0]
+    L = control.lqr(A.T, C.T, 100 * B @ B.T + np.eye(5), 1)[0].T
     compensator = control.ss(A - B @ K - L @ C, L, K, 0)
     return up.Designer(plant, compensator, angle, start={angle: 1e-4}, duration=5, force_limit=20)
 

@@ -123,6 +123,14 @@ def test_keys_move_add_and_remove(designer):
     assert shown.page.evaluate("document.activeElement.textContent").startswith("gain")
 
 
+def test_an_integrator_and_then_a_zero_do_as_chapter_26_says(designer):
+    shown = designer()
+    shown.button("Add integrator").click()
+    expect(shown.status).to_contain_text("Unstable: 2 closed-loop poles")
+    shown.button("Add zero").click()
+    expect(shown.status).to_contain_text("Stable, from")
+
+
 def test_a_link_carries_the_plant_and_the_design(designer):
     shown = designer("menu")
     shown.figure.get_by_label("plant", exact=True).select_option("rod")

@@ -1,10 +1,12 @@
 """The designer's parser and its numbers, held to python-control's."""
 
 import control
+import nbformat
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+import run
 import upright as up
 from support.designers import LEAD, for_exercise_26_5, pages, s
 from upright.figures.designer.notation import factors_of
@@ -238,9 +240,9 @@ def test_the_responses_are_those_of_simulate(js):
     controller = up.Compensator(designer.compensator, "alpha", "fx")
     start = rod.state(np.radians(10))
     small = up.simulate(rod.linearize(), controller, start, 3, delay=0.01, step=3 / 400)
-    for (_, y, u), run in (full, ours), (linear, small):
-        assert_allclose(y, np.degrees(run["alpha"]), atol=0.01)
-        assert_allclose(u, run["fx"], atol=0.05)
+    for (_, y, u), wanted in (full, ours), (linear, small):
+        assert_allclose(y, np.degrees(wanted["alpha"]), atol=0.01)
+        assert_allclose(u, wanted["fx"], atol=0.05)
     assert np.abs(full[2]).max() == pytest.approx(20) and np.abs(linear[2]).max() > 40
 
 
@@ -279,3 +281,21 @@ def test_each_part_of_a_specification_is_judged_by_its_own_number(js):
         ("12", True),
         ("33.3", False),
     ]
+
+
+def test_each_specification_of_the_appendix_is_failed_at_first_and_can_be_met(js):
+    cells = nbformat.read(run.ROOT / "book/appendices/designer.ipynb", 4).cells
+    names = {}
+    exec(next(cell.source for cell in cells if "Designer.menu" in cell.source), names)
+    solutions = {
+        "motor": 9 * (s + 5) / (s + 30),
+        "cruise control": 0.4 * (s + 0.02) / s,
+        "heater with a delay": 1.2 * (s + 0.02) / s,
+        "pillar": 400 * (s + 4) / (s + 80),
+        "rod": -400 * (s + 6) * (s + 1) / (s * (s + 100)),
+        "rod on a cart": -200 * (s + 4.5) / (s + 16.5),
+    }
+    for name, designer in names["designers"].items():
+        assert not all(each["met"] for each in js(RUNS, designer.spec())[1]), name
+        designer.set(compensator=solutions[name])
+        assert [each for each in js(RUNS, designer.spec())[1] if not each["met"]] == [], name

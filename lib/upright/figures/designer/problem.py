@@ -79,13 +79,13 @@ class Problem:
             raise arguments.refusal("measures", self.measures, accepted)
         plant = self.plant
         model = plant.system if isinstance(plant, LinearSystem) else plant.linearize()
-        self._A, self._B, self._C = model.A, model.B, _reading_matrix(self._sensor, self._rest)
-        b, c = self._B[:, self._input], self._C[self._output]
-        kept = _in_loop(self._A, b, c)
+        b, c = model.B[:, self._input], _output_row(self._sensor, self._output, self._rest)
+        self._kept = kept = _in_loop(model.A, b, c)
+        self._A, self._B, self._c = model.A[np.ix_(kept, kept)], model.B[kept], c[kept]
         if isinstance(given, control.TransferFunction) and given.issiso():
             self.factors = factors_of(given)
         else:
-            self.factors = factors_of_model(self._A[np.ix_(kept, kept)], b[kept], c[kept])
+            self.factors = factors_of_model(self._A, b[kept], self._c)
         if not self.factors.gain:
             raise ValueError(
                 f"{self.drives} does not move {self.measures} in the plant's linear model, so "
@@ -98,7 +98,7 @@ class Problem:
             self.remarks.append(f"The margins count sampling as a delay of {period / 2:g} s.")
         # The rod's other plane is the same problem over again.
         is_rod = isinstance(getattr(plant, "origin", plant), Rod)
-        if (growth := _growth(self._A, ~kept)) and not is_rod:
+        if (growth := _growth(model.A, ~kept)) and not is_rod:
             self.remarks.append(
                 f"The plant has an unstable pole outside this loop, with a real part of "
                 f"{growth:.3g}. No C(s) can move it."
@@ -144,11 +144,12 @@ class Problem:
             min(limit, np.inf if high is None else high),
         )
         start = self._sensor.read(np.array(self._browser["start"])) - self._sensor.read(self._rest)
+        C = [self._c.tolist() if i == self._output else [] for i in range(len(start))]
         unit, factor = ("°", 180 / np.pi) if self.unit == "rad" else (self.unit, 1.0)
         return {
             "P": vars(self.factors) | {"delay": self.delay},
-            "linear": {"A": self._A.tolist(), "B": self._B.tolist(), "C": self._C.tolist()},
-            "linear_start": start[: len(self._A)].tolist(),
+            "linear": {"A": self._A.tolist(), "B": self._B.tolist(), "C": C},
+            "linear_start": start[: len(self._kept)][self._kept].tolist(),
             "model": self._model,
             "conditions": self._browser | {"duration": self.conditions.get("duration")},
             "measures": self._output,
@@ -176,14 +177,13 @@ def _only(name: str, given: object, candidates: Any) -> str:
     return given
 
 
-def _reading_matrix(sensor: Sensor, rest: Array) -> Array:
-    """The readings, as a matrix times the linear state. A signal's row is by differences."""
-    order = len(sensor.names) - (sensor.signals is not None)
+def _output_row(sensor: Sensor, output: int, rest: Array) -> Array:
+    """The c of y = cx. A signal comes after the linear state, and its c is found by differences."""
     if sensor.signals is None:
-        return np.eye(order)
+        return np.asarray(np.eye(len(sensor.names))[output])
     nudges = 1e-6 * np.eye(len(rest))
     slopes = np.array([sensor.read(rest + h) - sensor.read(rest - h) for h in nudges]).T / 2e-6
-    return np.vstack([np.eye(order), slopes[order:] @ np.linalg.pinv(slopes[:order])])
+    return np.asarray(slopes[output] @ np.linalg.pinv(slopes[:output]))
 
 
 def _in_loop(A: Array, b: Array, c: Array) -> NDArray[np.bool_]:

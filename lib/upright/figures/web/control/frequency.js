@@ -9,7 +9,7 @@
 
 import { size } from "./polynomial.js";
 
-const POINTS_PER_DECADE = 40;
+const POINTS_PER_DECADE = 30;
 
 /** Where a resonance is looked at, in multiples of its half-width from its middle. */
 const OFFSETS = [0.1, 0.3, 0.6, 1, 1.6, 3, 6, 15, 50, 300, 3e3, 3e4, 3e5, 3e6, 3e7];
@@ -23,8 +23,8 @@ const TINY = 1e-200;
 /** @param {Root[]} roots @param {number} real @param {number} omega */
 function logDistance(roots, real, omega) {
   let sum = 0;
-  for (const [a, b] of roots) {
-    const across = (real - a) ** 2, square = across + (omega - b) ** 2 || TINY;
+  for (let i = 0; i < roots.length; i++) {
+    const a = roots[i][0], b = roots[i][1], across = (real - a) ** 2, square = across + (omega - b) ** 2 || TINY;
     sum += Math.log(b ? square * (across + (omega + b) ** 2) : square);
   }
   return sum / 2;
@@ -38,18 +38,21 @@ export function logGain(G, omega, real = 0) {
 /** How far the arrows from these roots have turned since ω = 0. @param {Root[]} roots @param {number} omega */
 function turned(roots, omega) {
   let sum = 0;
-  for (const [a, b] of roots) {
+  for (let i = 0; i < roots.length; i++) {
+    const a = roots[i][0], b = roots[i][1];
     const angle = Math.atan2(omega - b, Math.abs(a)) + (b ? Math.atan2(omega + b, Math.abs(a)) : 0);
     sum += a > 0 ? -angle : angle;
   }
   return sum;
 }
 
+/** How many are real and positive. @param {Root[]} roots */
+const realOnRight = (roots) => roots.reduce((count, root) => count + +(root[0] > 0 && !root[1]), 0);
+
 /** The phase of G(iω) in radians, never wrapped. For a small positive s it is 0 or −π.
  * @param {Transfer} G @param {number} omega */
 export function phaseOf(G, omega) {
-  let negative = G.gain < 0;
-  for (const roots of [G.zeros, G.poles]) for (const [a, b] of roots) if (a > 0 && !b) negative = !negative;
+  const negative = (+(G.gain < 0) + realOnRight(G.zeros) + realOnRight(G.poles)) % 2;
   return (negative ? -Math.PI : 0) + turned(G.zeros, omega) - turned(G.poles, omega) - G.delay * omega;
 }
 
@@ -67,7 +70,7 @@ export function sweep(L, closed) {
   const roots = [...L.zeros, ...L.poles, ...closed], corners = [...roots.map(size), L.delay && 1 / L.delay].filter(Boolean);
   if (!corners.length) corners.push(1);
   let low = Math.min(...corners) / 1e3;
-  const high = Math.max(...corners) * 1e3, rises = logGain(L, 0) > 0;
+  const high = Math.max(...corners) * (L.delay ? 10 : 1e3), rises = logGain(L, 0) > 0;
   // Far below every corner, the slope is constant, and yet the gain may still have to cross 1.
   while (Math.abs(logGain(L, 0)) > 200 && logGain(L, low) > 0 !== rises && low > 1e-90) low /= 1e3;
   const count = Math.ceil(POINTS_PER_DECADE * Math.log10(high / low));
@@ -97,7 +100,7 @@ export function boundary(test, low, high) {
 
 /** By ternary search, where a function with one hump is greatest. @param {(at: number) => number} f @param {number} low @param {number} high */
 export function summit(f, low, high) {
-  for (let i = 0; i < 24; i++) {
+  for (let i = 0; i < 18; i++) {
     const third = (high - low) / 3;
     if (f(low + third) < f(high - third)) low += third;
     else high -= third;
@@ -110,7 +113,8 @@ export function summit(f, low, high) {
 export function peak(f, omega, low = 0, high = Infinity) {
   const points = [low, ...omega.filter((at) => low < at && at < high), ...(high < Infinity ? [high] : [])], values = points.map(f);
   const humps = [...points.keys()].filter((i) => !(values[i - 1] > values[i] || values[i + 1] > values[i]));
-  const highest = humps.sort((i, j) => values[j] - values[i]).slice(0, 4);
+  const most = Math.max(...humps.map((i) => values[i]));
+  const highest = humps.filter((i) => values[i] >= most - Math.abs(most) / 4 || values[i] === most).sort((i, j) => values[j] - values[i]).slice(0, 4);
   const tops = highest.flatMap((i) => [points[i], summit(f, points[i - 1] ?? low, points[i + 1] ?? points[i])]);
   return tops.map((at) => ({ at, value: f(at) })).reduce((best, each) => (each.value > best.value ? each : best));
 }

@@ -44,12 +44,15 @@ export function parallel(G, H) {
   return top.length ? { gain: top[0], zeros: rootsOf(top), poles: [...G.poles, ...onlyH], delay: G.delay } : constant(0);
 }
 
+/** The poles of each order's approximation of a delay of 1, once they have been found. @type {Root[][]} */
+const padePoles = [];
+
 /** G, with a Padé approximation in place of its delay. @param {Transfer} G @param {number} order @returns {Transfer} */
 export function withPade(G, order) {
   if (!G.delay) return G;
   const bottom = [1];
   for (let k = 1; k <= order; k++) bottom.unshift((bottom[0] * (order - k + 1)) / (k * (2 * order - k + 1)));
-  const poles = rootsOf(bottom).map(([a, b]) => [a / G.delay, b / G.delay]);
+  const poles = (padePoles[order] ??= rootsOf(bottom)).map(([a, b]) => [a / G.delay, b / G.delay]);
   return series({ ...G, delay: 0 }, { gain: (-1) ** order, zeros: poles.map(([a, b]) => [-a, b]), poles, delay: 0 });
 }
 

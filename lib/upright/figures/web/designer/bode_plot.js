@@ -26,7 +26,7 @@ export class BodePlot {
   /** @param {import("./types.js").Shown} shown */
   fit({ analysis: { L, C, swept, frequency, gainMargins, phaseMargin } }) {
     const others = [...L.poles, ...L.zeros].map(size).filter((at) => at > frequency / 1e3 && at < frequency * 1e3);
-    const marked = [...C.poles, ...C.zeros].map(size).concat(gainMargins.map((margin) => margin?.at ?? 0));
+    const marked = [...C.poles, ...C.zeros].map(size).concat(gainMargins.map((margin) => (margin && Math.abs(margin.value) < MOST_DECIBELS / 2 ? margin.at : 0)));
     const [low, high] = extent([[frequency / 5, frequency * 3, ...others, ...marked].filter(Boolean).map(Math.log10)]);
     /** @type {Range} */
     const decades = [Math.floor(2 * low - 0.8) / 2, Math.ceil(2 * high + 0.6) / 2];

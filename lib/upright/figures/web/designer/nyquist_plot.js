@@ -13,8 +13,8 @@ const compressed = (gain) => 2 / (1 + Math.exp(-0.8 * gain));
 /** The most crossings that are labelled. */
 const MAX_LABELS = 6;
 
-/** Within this radius there is no room for arrows. */
-const SMALL = 0.3;
+/** Near the origin, and near −1, there is no room for arrows. @param {number[]} point */
+const isCrowded = ([x, y]) => Math.min(Math.hypot(x, y), Math.hypot(x + 1, y)) < 0.3;
 
 const ROUND = Array.from({ length: 73 }, (_, i) => (i * Math.PI) / 36);
 
@@ -57,7 +57,7 @@ export class NyquistPlot {
     const { points, whole } = nyquistCurve(analysis.L, analysis.swept);
     const curve = points.map(([gain, phase]) => polar(radiusOf(gain), phase)), mirror = curve.map(([x, y]) => [x, -y]).reverse();
     frame.draw({ ...through(mirror), color: "position", style: points.length < 1500 ? "dashed" : "solid", pale: true }, { ...through(curve), color: "position" });
-    for (const half of [mirror, curve]) frame.arrows(half.map((point) => (Math.hypot(...point) < SMALL ? [NaN, NaN] : point)), "position", 150);
+    for (const half of [mirror, curve]) frame.arrows(half.map((point) => (isCrowded(point) ? [NaN, NaN] : point)), "position", 150);
     frame.draw({ type: "Points", marker: "dot", x: [-1], y: [0], color: "angle", size: 7 });
     frame.label("−1", to.x(-1) + 4, to.y(0) + 11, "angle");
 

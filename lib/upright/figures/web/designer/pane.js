@@ -106,9 +106,9 @@ export class Pane {
     [...grips.querySelectorAll("span")].forEach((grip, i) => {
       grip.hidden = i >= handles.length;
       if (grip.hidden) return;
-      const { x, y, part } = handles[i];
-      grip.style.translate = `${x}px ${y}px`;
-      grip.dataset.part = `${part.kind}${part.index ?? ""}`;
+      const { x, y, part } = handles[i], name = `${part.kind}${part.index ?? ""}`;
+      grip.style.transform = `translate(${x}px, ${y}px)`;
+      if (grip.dataset.part !== name) grip.dataset.part = name;
       grip.classList.toggle("upright-held", part.kind !== "gain" && isSame(part, selected));
     });
   }

@@ -63,7 +63,11 @@ export class Readouts {
     while (rows.length > verdicts.length) rows[0].remove();
     while (rows.length < verdicts.length) this.rows.append(element("tr", {}, element("td"), element("th", { scope: "row" }), element("td"), element("td")));
     verdicts.forEach(({ name, wanted, found, met }, i) => {
-      [met === null ? "…" : met ? "✓" : "✗", name, found, wanted].forEach((text, j) => say(rows[i].cells[j], text));
+      const texts = [met === null ? "·" : met ? "✓" : "✗", name, found, wanted];
+      texts.forEach((text, j) => say(rows[i].cells[j], text));
+      // Words with no bound beside them take its room too.
+      rows[i].cells[2].colSpan = wanted ? 1 : 2;
+      rows[i].cells[3].hidden = !wanted;
       rows[i].dataset.met = String(met);
     });
   }

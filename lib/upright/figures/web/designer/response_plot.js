@@ -61,13 +61,16 @@ export class ResponsePlot {
     const color = problem.output.unit === "°" ? "angle" : "position";
     output.grid();
     input.grid({ xName: "time, s" });
-    output.draw({ x: target.time, y: target.y, color: "guide", style: "dotted" });
+    if (problem.conditions.target) output.draw({ x: target.time, y: target.y, color: "guide", style: "dotted" });
     const bounds = problem.input.bounds.filter((bound) => bound !== null);
     input.draw({ type: "Rule", x: [], y: bounds, color: "ink", style: "dotted" });
     for (const run of responses.runs) {
       const { time, y, u } = responses.traces(run), style = full && run !== full ? "dashed" : "solid";
-      output.draw({ x: time, y, color, style, pale: style === "dashed" });
-      input.draw({ x: time, y: u, color: "force", style, pale: style === "dashed" });
+      // An unstable linear model would stripe the whole panel, so it is drawn only until it leaves.
+      const leaves = run !== full && responses.analysis.unstable ? y.findIndex((value) => !output.holds(0, value)) : -1;
+      const x = leaves < 0 ? time : time.subarray(0, leaves + 1);
+      output.draw({ x, y, color, style, pale: style === "dashed" });
+      input.draw({ x, y: u, color: "force", style, pale: style === "dashed" });
     }
     output.heading("left", [labelOf(problem.output), "ink"]);
     input.heading("left", [labelOf(problem.input), "ink"]);

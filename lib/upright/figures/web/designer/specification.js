@@ -1,7 +1,7 @@
 /**
  * Judges a design by each part of a specification.
  *
- * @typedef {{name: string, wanted: string, found: string, met: boolean | null}} Verdict  null until it is known
+ * @typedef {{name: string, wanted: string, found: string, met: boolean | null}} Verdict  null if it cannot be judged yet
  */
 
 import { logGain, peak, sensitivity } from "../control/frequency.js";
@@ -25,7 +25,7 @@ export function judged({ problem, analysis, responses }) {
   function require(name, sense, bound, unit, measure) {
     if (bound === null) return;
     const value = stable ? measure() : undefined, wanted = `${sense} ${withUnit(format(bound, 4), unit)}`;
-    if (value === undefined) return void verdicts.push({ name, wanted, found: "—", met: false });
+    if (value === undefined) return void verdicts.push({ name, wanted, found: "—", met: stable ? false : null });
     const slack = 1e-9 * (bound || 1), met = sense === "≤" ? value <= bound + slack : value >= bound - slack;
     // A near miss must not look like the bound itself.
     const digits = !met && format(value) === format(bound) ? 6 : 3;

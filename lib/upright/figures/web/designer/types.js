@@ -7,7 +7,8 @@
  * @property {string} name  in the menu
  * @property {Transfer} P  whose delay includes half of any sample time
  * @property {string} compensator  the first design
- * @property {{A: number[][], B: number[][], C: number[][]}} linear  with the same readings as the model
+ * @property {{A: number[][], B: number[][], C: number[][]}} linear  of the states in the loop. Of the
+ *   model's readings, C has a row for each, which is empty unless it is measured.
  * @property {number[]} linear_start
  * @property {import("../physics/plant.js").Model | null} model  none, if the plant is linear
  * @property {Omit<import("../physics/loop.js").Conditions, "duration"> & {duration: number | null}} conditions

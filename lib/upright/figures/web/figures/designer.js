@@ -47,7 +47,8 @@ export function designer(surface, spec, host) {
   function changed() {
     if (!partsOf(C).some((part) => isSame(part, selected))) selected = GAIN;
     told = false;
-    editor.show(C, selected, analysis.frequency);
+    // A drag leaves this to the frame, so that the page is laid out only once for each move.
+    if (!dragging) editor.show(C, selected, analysis.frequency);
     clearTimeout(timer);
     timer = setTimeout(settle, SETTLE);
     surface.wake();
@@ -126,9 +127,9 @@ export function designer(surface, spec, host) {
   /** @type {import("../designer/pane.js").Dragging} */
   const drag = {
     grab(part) {
-      dragging = true;
       apply({ C, selected: part });
       editor.focus();
+      dragging = true;
     },
     move: (moved) => apply({ C: moved, selected }),
     release() {
@@ -161,6 +162,7 @@ export function designer(surface, spec, host) {
     [refit, refitResponses] = [false, refitResponses && !computing.done];
     for (const pane of panes) pane.paint(shown);
     for (const pane of panes) pane.placeGrips(selected);
+    if (!told && dragging) editor.show(C, selected, analysis.frequency);
     if (!told) readouts.show(shown, note);
     told = true;
     return !computing.done;
