@@ -80,7 +80,7 @@ class Pillar(Plant):
         return self.inertia * omega**2 / 2 + self.toppling * np.cos(theta)
 
     def signals(self, state: Numbers, force: Numbers) -> dict[str, Any]:
-        """`tilt` is |θ|, which has no sign. For feedback, measure `theta`."""
+        """`tilt` is the size of θ, and has no sign. For feedback, measure `theta`."""
         return {"tilt": np.abs(self.linear_state(state)[0]), "energy": self.energy(state)}
 
     def picture_of(self, run: Motion) -> Picture:
