@@ -43,6 +43,8 @@ from upright.simulation.sweep import Sweep, survives, sweep
 if TYPE_CHECKING:
     from upright.exercises.check import check
     from upright.figures.algebra import equations
+    from upright.figures.designer.figure import Designer
+    from upright.figures.designer.specification import Specification
     from upright.figures.explorer import explore
     from upright.figures.game import PillarGame
     from upright.figures.lab import Lab
@@ -75,6 +77,7 @@ __all__ = [
     "Axis",
     "Compensator",
     "Controller",
+    "Designer",
     "Kick",
     "Lab",
     "Line",
@@ -103,6 +106,7 @@ __all__ = [
     "Run",
     "Slider",
     "Span",
+    "Specification",
     "Steps",
     "Stick",
     "Sweep",
@@ -135,6 +139,7 @@ __all__ = [
 _LAZY = {
     "Axis": "figures.plot",
     "COLORS": "figures.style",
+    "Designer": "figures.designer.figure",
     "Lab": "figures.lab",
     "Line": "figures.plot",
     "Map": "figures.plot",
@@ -149,6 +154,7 @@ _LAZY = {
     "Rule": "figures.plot",
     "Slider": "figures.sliders",
     "Span": "figures.plot",
+    "Specification": "figures.designer.specification",
     "Steps": "figures.sliders",
     "Text": "figures.plot",
     "animate": "figures.player",

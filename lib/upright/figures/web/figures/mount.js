@@ -8,6 +8,7 @@ import { Surface } from "../ui/surface.js";
  * @type {Record<string, () => Promise<(surface: Surface, spec: any, host: import("../types.js").Host) => void>>}
  */
 const KINDS = {
+  designer: async () => (await import("./designer.js")).designer,
   explorer: async () => (await import("./explorer.js")).explorer,
   game: async () => (await import("./game.js")).game,
   lab: async () => (await import("./lab.js")).lab,
