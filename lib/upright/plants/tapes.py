@@ -39,8 +39,8 @@ def require_settable(plant: Plant, name: str, values: Iterable[float]) -> None:
     force = nearby(np.zeros(len(plant.input_names)), 0.1)
 
     def alike(first: Plant, second: Plant) -> bool:
-        rates = (flattened(each.rates(state.copy(), force.copy())) for each in (first, second))
-        return np.allclose(*rates, rtol=1e-9, atol=0, equal_nan=True)
+        a, b = (flattened(each.rates(state.copy(), force.copy())) for each in (first, second))
+        return np.allclose(a, b, rtol=1e-9, atol=0, equal_nan=True)
 
     # This can be tried only if the plant keeps each of its constructor's arguments by its name.
     takes = [each for each in inspect.signature(type(plant)).parameters if each[0] != "_"]

@@ -14,7 +14,7 @@ from upright.figures.designer.specification import Specification
 from upright.figures.designer.still import plot_of, summary
 from upright.figures.live import Canvas, LiveFigure
 from upright.figures.still import still
-from upright.figures.still.compose import captioned
+from upright.figures.still.compose import add_caption
 from upright.simulation.run import Run
 
 
@@ -147,7 +147,7 @@ class Designer(LiveFigure):
         """The browser asks for it once the design rests, and before the notebook is saved."""
         words = "; ".join(f"{name} = {text}" for name, text in self._texts.items())
         try:
-            picture = base64.b64encode(captioned(self.png(), f"At {words}:\n{self!r}")).decode()
+            picture = base64.b64encode(add_caption(self.png(), f"At {words}:\n{self!r}")).decode()
             shown = {"image/png": picture, "text/plain": repr(self)}
         except Exception as error:  # the old picture must not stand for this design
             shown = {"text/plain": f"At {words}: {type(error).__name__}: {error}"}
