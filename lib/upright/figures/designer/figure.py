@@ -89,7 +89,7 @@ class Designer(LiveFigure):
         """The design as the figure has it now."""
         return self._compensator.copy()
 
-    def set(self, *, compensator: Any) -> None:
+    def set(self, compensator: Any) -> None:
         """Put a design in the figure."""
         self._compensator = checked_compensator(compensator)
         self._texts["compensator"] = str(factors_of(self._compensator))
