@@ -43,6 +43,12 @@ def test_the_first_kicks_suit_the_plant(plant):
     assert 0.02 < max(np.abs(run[name]).max() for name in angles) < 0.15
 
 
+def test_they_suit_the_first_weights_and_limit_too():
+    lab = up.Lab(up.Pillar(), {"theta": 0.1}, r_torque=100, force_limit=0.55)
+    assert lab.values["kick_force"] > 0
+    assert lab.run().fell_at is None
+
+
 def test_the_labs_own_sliders_take_first_values_and_other_ranges():
     weight = up.Slider("R", 1, 1e6, 0.1, 1e4, log=True)
     lab = up.Lab(up.Pillar(), {"theta": 0.1}, 4, force_limit=2.34, delay=0.5, r_torque=weight)

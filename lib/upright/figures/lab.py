@@ -96,12 +96,19 @@ class Lab(SliderFigure):
         given = {name: v for name, v in settings.items() if isinstance(v, Slider | Steps)}
         values = {name: v for name, v in settings.items() if name not in given}
         sliders = parameters | weights | given
+        lab_sliders.require_usable(sliders, weights)
         if not all(name in given for name in CONDITIONS):
             plant = self._plant._with_parameters(first)
-            K = _gains(plant, 1.0, 1.0)
+            Q, R = (
+                [
+                    sliders[name].checked(name, values.get(name, sliders[name].value))
+                    for name in names
+                ]
+                for names in (self._states, self._inputs)
+            )
+            K = _gains(plant, Q, R)
             conditions = lab_sliders.for_conditions(plant, K, self._start, self._duration, values)
             sliders = parameters | weights | conditions | given
-        lab_sliders.require_usable(sliders, weights)
         super().__init__(sliders, values)
 
     def _weights(self) -> tuple[list[str], list[str], dict[str, Slider | Steps]]:
@@ -232,7 +239,7 @@ class Lab(SliderFigure):
         self._others[change.name] = change.new
 
 
-def _gains(plant: Plant, Q: Sequence[float] | float, R: Sequence[float] | float) -> Array | None:
+def _gains(plant: Plant, Q: Sequence[float], R: Sequence[float]) -> Array | None:
     model = plant.linearize()
     try:
         return lqr(model, Q, R).K

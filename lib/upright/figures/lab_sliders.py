@@ -63,17 +63,16 @@ def for_conditions(
 ) -> dict[str, Slider | Steps]:
     """kick_force, force_limit and delay. Their ranges hold any `first` values that are given."""
     sliders: dict[str, Slider | Steps] = {}
-    kick, unit = 0.0, plant.force_unit
+    kick, unit, limit = 0.0, plant.force_unit, arguments.limit(first.get("force_limit"))
     if not plant.disturbance_caveat:
-        kick = _gentle_kick(plant, K, duration)
+        kick = _gentle_kick(plant, K, start, duration, limit)
         most = max(20 * kick, arguments.number("kick_force", first.get("kick_force", 0)))
         sliders["kick_force"] = Slider(labelled("kick force", unit), 0, most, kick / 10, kick)
 
     run = simulate(plant, K, start, duration, _kicks(plant, kick, duration), stop_on_fall=True)
     decade = math.floor(math.log10(max(np.abs(run.force).max(), kick) or 1.0))
     limits = {m * 10.0**e for e in range(decade - 1, decade + 2) for m in (1, 1.5, 2, 3, 4, 5, 7)}
-    limits = {float(f"{limit:.12g}") for limit in limits}
-    limits |= {arguments.limit(first.get("force_limit")), math.inf}
+    limits = {float(f"{each:.12g}") for each in limits} | {limit, math.inf}
     sliders["force_limit"] = Steps(labelled("force limit", unit), sorted(limits), math.inf)
 
     step = max(_round_down(duration / 10_000), 0.001)
@@ -102,8 +101,10 @@ def _kicks(plant: Plant, force: float, duration: float) -> list[Kick]:
     return [for_inputs(kick, len(plant.input_names)) for kick in kicks]
 
 
-def _gentle_kick(plant: Plant, K: Array | None, duration: float) -> float:
-    """A round size of kick that moves the plant visibly, and that it survives from rest."""
+def _gentle_kick(
+    plant: Plant, K: Array | None, start: Array, duration: float, limit: float
+) -> float:
+    """A round size of kick that moves the plant visibly, and does not bring it down."""
     if K is None:
         return 1.0
     duration = min(max(duration, 2.0), 10.0)
@@ -112,9 +113,14 @@ def _gentle_kick(plant: Plant, K: Array | None, duration: float) -> float:
     angles = [name for name in plant.linear_names if units.get(name) == "rad"]
     swing = max(np.abs(linear[name]).max() for name in angles or plant.linear_names[:1])
     force = _round_down(SWING / swing) if swing else 1.0
+
+    def lasts(force: float) -> float:
+        kicks = _kicks(plant, force, duration)
+        return float(simulate(plant, K, start, duration, kicks, limit, stop_on_fall=True).time[-1])
+
+    unkicked = lasts(0.0)
     for _ in range(6):
-        run = simulate(plant, K, None, duration, _kicks(plant, force, duration), stop_on_fall=True)
-        if run.time[-1] == duration:
+        if unkicked < duration or lasts(force) == duration:
             break
         force = _round_down(force / 2)
     return force
