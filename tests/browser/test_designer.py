@@ -83,7 +83,8 @@ def test_the_mouse_drags_roots_and_the_gain_and_the_text_follows(designer):
     shown.drag("Bode", "poles0", 20, 0)
     shown.drag("Bode", "gain", 0, -15)
     k, _, b = lead_of(shown.box.input_value())
-    assert k < -130 and b > 48
+    assert k < -130
+    assert b > 48
 
     shown.button("Reset").click()
     shown.enter("-200(s+8)/(s+40)")
@@ -191,7 +192,8 @@ def test_exercise_26_5_is_met_on_a_phone_by_touch_alone(designer):
     shown.swipe("Bode", "poles0", 25, 0)
     shown.swipe("Bode", "zeros0", -15, 0)
     _, a, b = lead_of(shown.box.input_value())
-    assert a < 7 and b > 55
+    assert a < 7
+    assert b > 55
     assert picture(figure.locator("canvas:visible")) != before
     bring("pole −", 80)
     bring("zero −", 7)
@@ -248,4 +250,5 @@ def test_python_and_the_figure_follow_each_other_in_jupyterlab(visit, jupyter):
     expect(notebook.cells).to_have_count(4)
     notebook.command("docmanager:save")
     (saved,) = nbformat.read(notebook.path, 4).cells[0].outputs
-    assert "phase margin 61.4°" in saved.data["text/plain"] and "image/png" in saved.data
+    assert "phase margin 61.4°" in saved.data["text/plain"]
+    assert "image/png" in saved.data
