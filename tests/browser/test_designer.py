@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 import run
 import upright as up
 from support.designers import LEAD, Shown, for_exercise_26_5, pages, s
+from support.drivers import eventually
 from support.pages import COUNT_FRAMES, Notebook, picture, redraws, swipe
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -83,7 +84,8 @@ def test_the_mouse_drags_roots_and_the_gain_and_the_text_follows(designer):
     shown.drag("Bode", "poles0", 20, 0)
     shown.drag("Bode", "gain", 0, -15)
     k, _, b = lead_of(shown.box.input_value())
-    assert k < -130 and b > 48
+    assert k < -130
+    assert b > 48
 
     shown.button("Reset").click()
     shown.enter("-200(s+8)/(s+40)")
@@ -191,7 +193,8 @@ def test_exercise_26_5_is_met_on_a_phone_by_touch_alone(designer):
     shown.swipe("Bode", "poles0", 25, 0)
     shown.swipe("Bode", "zeros0", -15, 0)
     _, a, b = lead_of(shown.box.input_value())
-    assert a < 7 and b > 55
+    assert a < 7
+    assert b > 55
     assert picture(figure.locator("canvas:visible")) != before
     bring("pole −", 80)
     bring("zero −", 7)
@@ -225,27 +228,33 @@ def test_python_and_the_figure_follow_each_other_in_jupyterlab(visit, jupyter):
     ]
     notebook = Notebook(visit, jupyter, cells)
     shown = Shown(notebook.run(0))
+
+    def prints(cell, text):
+        """A widget holds a change back while its last is unanswered, and a cell may overtake it."""
+        eventually(lambda: text in notebook.run(cell).inner_text(), seconds=20)
+
     shown.box.select_text()
     shown.page.keyboard.type("-290(s+6)/(s+70)\n")
-    expect(notebook.run(1)).to_have_text("-290.0 -1740.0 / 1.0 70.0")
+    prints(1, "-290.0 -1740.0 / 1.0 70.0")
     notebook.run(2)
     expect(shown.box).to_have_value("-200(s+5)/(s+50)")
     shown.enter("-290(s+6)/(s+70)")
-    expect(notebook.run(1)).to_have_text("-290.0 -1740.0 / 1.0 70.0")
+    prints(1, "-290.0 -1740.0 / 1.0 70.0")
 
     shown.drag("Root locus", "poles0", 30, 0)
     shown.page.keyboard.press("ArrowDown")  # which must not move to the next cell
     assert shown.page.evaluate("document.activeElement.className") == "upright-part"
     _, _, b = lead_of(shown.box.input_value())
     assert b < 65
-    expect(notebook.run(1)).to_have_text(f"-290.0 -1740.0 / 1.0 {b}")
+    prints(1, f"-290.0 -1740.0 / 1.0 {b}")
 
     shown.figure.get_by_label("plant", exact=True).select_option("motor")
-    expect(notebook.run(3)).to_contain_text("phase margin 51.8°")
+    prints(3, "phase margin 51.8°")
     shown.figure.locator("input[name=plant]").fill("exp(-0.5s)/s")
     expect(shown.output("phase_margin")).to_have_text("61.4")
-    expect(notebook.run(3)).to_contain_text("phase margin 61.4°")
+    prints(3, "phase margin 61.4°")
     expect(notebook.cells).to_have_count(4)
     notebook.command("docmanager:save")
     (saved,) = nbformat.read(notebook.path, 4).cells[0].outputs
-    assert "phase margin 61.4°" in saved.data["text/plain"] and "image/png" in saved.data
+    assert "phase margin 61.4°" in saved.data["text/plain"]
+    assert "image/png" in saved.data

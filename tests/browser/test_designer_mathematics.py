@@ -216,7 +216,8 @@ def test_the_root_locus_is_python_controls_and_has_no_gaps(js):
         L = vars(factors_of(P * C)) | {"delay": 0}
         locus = js("([L, radius]) => rootLocus(L, radius)", [L, 4 * omega])
         gains, points = np.array(locus["gains"]), np.array(locus["branches"]) @ [1, 1j]
-        assert gains[1] < 1e-6 and gains[-1] > 1e4
+        assert gains[1] < 1e-6
+        assert gains[-1] > 1e4
         exact = control.root_locus_map(P * C, gains[::5]).loci
         misses = np.abs(exact[:, :, None] - points.T[::5, None, :]).min(axis=2)
         assert np.all(misses < 2e-3 * (4 * omega + np.abs(exact)))
@@ -243,7 +244,8 @@ def test_the_responses_are_those_of_simulate(js):
     for (_, y, u), wanted in (full, ours), (linear, small):
         assert_allclose(y, np.degrees(wanted["alpha"]), atol=0.01)
         assert_allclose(u, wanted["fx"], atol=0.05)
-    assert np.abs(full[2]).max() == pytest.approx(20) and np.abs(linear[2]).max() > 40
+    assert np.abs(full[2]).max() == pytest.approx(20)
+    assert np.abs(linear[2]).max() > 40
 
 
 @pytest.mark.parametrize("conditions", [{}, {"delay": 0.05}, {"sample_time": 0.1}, {"wind": 0.2}])

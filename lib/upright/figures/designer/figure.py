@@ -1,11 +1,13 @@
 """The designer as a live figure, whose compensator Python can read and set."""
 
 import base64
+import io
 from collections.abc import Mapping
 from typing import Any
 
 import control
 import traitlets
+from PIL import Image
 
 from upright import arguments
 from upright.figures.designer.notation import checked_compensator, factors_of
@@ -14,7 +16,7 @@ from upright.figures.designer.specification import Specification
 from upright.figures.designer.still import plot_of, summary
 from upright.figures.live import Canvas, LiveFigure
 from upright.figures.still import still
-from upright.figures.still.compose import captioned
+from upright.figures.still.compose import captioned, encoded
 from upright.simulation.run import Run
 
 
@@ -22,8 +24,8 @@ class _DesignerCanvas(Canvas):
     compensator = traitlets.Unicode().tag(sync=True)
     plant = traitlets.Unicode().tag(sync=True)
     """A name from the menu, or a P(s) that was typed."""
-    coefficients = traitlets.Dict().tag(sync=True)
-    """What the browser made of those texts."""
+    design = traitlets.Dict().tag(sync=True)
+    """Those texts and their coefficients, in one message, which cannot half arrive."""
 
 
 class Designer(LiveFigure):
@@ -95,7 +97,7 @@ class Designer(LiveFigure):
         self._texts["compensator"] = str(factors_of(self._compensator))
         if self._shown is not None:
             with self._shown.hold_sync():
-                self._shown.coefficients = {}  # or the reader's return to it would be no change
+                self._shown.design = {}  # or the reader's return to it would be no change
                 self._shown.compensator = self._texts["compensator"]
 
     def run(self) -> Run:
@@ -114,7 +116,7 @@ class Designer(LiveFigure):
         )
 
     def png(self) -> bytes:
-        return still(plot_of(self._problem, self._compensator))
+        return encoded(Image.open(io.BytesIO(still(plot_of(self._problem, self._compensator)))))
 
     def content(self) -> dict[str, Any]:
         problems = [
@@ -126,22 +128,20 @@ class Designer(LiveFigure):
     def widget(self) -> Any:
         if self._shown is None or self._shown.comm is None:
             self._shown = _DesignerCanvas(spec=self.spec(), **self._texts)
-            self._shown.observe(self._follow, ["coefficients", *self._texts])
+            self._shown.observe(self._follow, "design")
             self._shown.on_msg(self._send_still)
         return self._shown
 
     def _follow(self, change: Any) -> None:
-        numbers = change.owner.coefficients
-        if change.name in self._texts:
-            self._texts[change.name] = change.new
-        if not numbers:
+        if not (design := change.new):
             return
-        self._compensator = _tf(numbers["compensator"])
-        if change.name == "plant" and change.new in self._menu:
-            self._problem = self._menu[change.new][0]
-        elif change.name == "plant":
-            delay = {"delay": numbers["delay"]}
-            self._problem = Problem(_tf(numbers["plant"]), None, None, None, delay)
+        texts = design["texts"]
+        if texts.get("plant") in self._menu:
+            self._problem = self._menu[texts["plant"]][0]
+        elif texts.get("plant") != self._texts.get("plant"):
+            delay = {"delay": design["delay"]}
+            self._problem = Problem(_tf(design["plant"]), None, None, None, delay)
+        self._compensator, self._texts = _tf(design["compensator"]), dict(texts)
 
     def _send_still(self, canvas: Canvas, *_: object) -> None:
         """The browser asks for it once the design rests, and before the notebook is saved."""

@@ -144,7 +144,7 @@ class Problem:
             min(limit, np.inf if high is None else high),
         )
         start = self._sensor.read(np.array(self._browser["start"])) - self._sensor.read(self._rest)
-        C = [self._c.tolist() if i == self._output else [] for i in range(len(start))]
+        C: list[Any] = [self._c.tolist() if i == self._output else [] for i in range(len(start))]
         unit, factor = ("°", 180 / np.pi) if self.unit == "rad" else (self.unit, 1.0)
         return {
             "P": vars(self.factors) | {"delay": self.delay},

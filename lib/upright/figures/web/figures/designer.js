@@ -63,9 +63,10 @@ export function designer(surface, spec, host) {
 
   /** Tell the host. Python reads no text, so it is given the coefficients too, and first. */
   function publish() {
-    const numbers = { compensator: coefficients(C), plant: coefficients(problem.P), delay: problem.P.delay };
+    const values = { compensator: texts.compensator, ...(hasMenu && { plant: texts.plant }) };
+    const design = { texts: values, compensator: coefficients(C), plant: coefficients(problem.P), delay: problem.P.delay };
     publishing = true;
-    host.set({ coefficients: numbers, compensator: texts.compensator, ...(hasMenu && { plant: texts.plant }) });
+    host.set({ design, ...values });
     publishing = false;
     Object.assign(heard, texts);
   }
