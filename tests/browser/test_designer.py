@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 import run
 import upright as up
 from support.designers import LEAD, Shown, for_exercise_26_5, pages, s
+from support.drivers import eventually
 from support.pages import COUNT_FRAMES, Notebook, picture, redraws, swipe
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -227,26 +228,31 @@ def test_python_and_the_figure_follow_each_other_in_jupyterlab(visit, jupyter):
     ]
     notebook = Notebook(visit, jupyter, cells)
     shown = Shown(notebook.run(0))
+
+    def prints(cell, text):
+        """A widget holds a change back while its last is unanswered, and a cell may overtake it."""
+        eventually(lambda: text in notebook.run(cell).inner_text(), seconds=20)
+
     shown.box.select_text()
     shown.page.keyboard.type("-290(s+6)/(s+70)\n")
-    expect(notebook.run(1)).to_have_text("-290.0 -1740.0 / 1.0 70.0")
+    prints(1, "-290.0 -1740.0 / 1.0 70.0")
     notebook.run(2)
     expect(shown.box).to_have_value("-200(s+5)/(s+50)")
     shown.enter("-290(s+6)/(s+70)")
-    expect(notebook.run(1)).to_have_text("-290.0 -1740.0 / 1.0 70.0")
+    prints(1, "-290.0 -1740.0 / 1.0 70.0")
 
     shown.drag("Root locus", "poles0", 30, 0)
     shown.page.keyboard.press("ArrowDown")  # which must not move to the next cell
     assert shown.page.evaluate("document.activeElement.className") == "upright-part"
     _, _, b = lead_of(shown.box.input_value())
     assert b < 65
-    expect(notebook.run(1)).to_have_text(f"-290.0 -1740.0 / 1.0 {b}")
+    prints(1, f"-290.0 -1740.0 / 1.0 {b}")
 
     shown.figure.get_by_label("plant", exact=True).select_option("motor")
-    expect(notebook.run(3)).to_contain_text("phase margin 51.8°")
+    prints(3, "phase margin 51.8°")
     shown.figure.locator("input[name=plant]").fill("exp(-0.5s)/s")
     expect(shown.output("phase_margin")).to_have_text("61.4")
-    expect(notebook.run(3)).to_contain_text("phase margin 61.4°")
+    prints(3, "phase margin 61.4°")
     expect(notebook.cells).to_have_count(4)
     notebook.command("docmanager:save")
     (saved,) = nbformat.read(notebook.path, 4).cells[0].outputs

@@ -76,7 +76,7 @@ export class NyquistPlot {
       frame.label("compressed", box.left, box.top + 21, "guide");
     }
     const { encirclements, openUnstable, unstable, marginal } = analysis;
-    const sum = `Z = P + N = ${openUnstable} ${encirclements < 0 ? "−" : "+"} ${Math.abs(encirclements)} = ${unstable} unstable`;
+    const sum = `Z = P + N = ${openUnstable} ${encirclements < 0 ? "−" : "+"} ${Math.abs(encirclements)} = ${unstable} on the right`;
     write(ctx, marginal ? "A closed-loop pole is on the contour." : `N = ${signed(encirclements)}, so ${sum}`, width / 2, height - 8, colors.ink, "center");
     return [];
   }
