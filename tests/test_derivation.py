@@ -9,6 +9,7 @@ import nbformat
 import pytest
 
 import run
+from publishing.markup import without_magics
 
 
 def flipped(text, old, new):
@@ -24,7 +25,7 @@ def failure(chapter, folder, change=None):
     code = [
         c for c in cells if c.cell_type == "code" and aside.isdisjoint(c.metadata.get("tags", []))
     ]
-    script = "\n".join(cell.source for cell in code)
+    script = "\n".join(without_magics(cell.source) for cell in code)
     (folder / "chapter.py").write_text(flipped(script, *change) if change else script, "utf-8")
     done = subprocess.run(
         [sys.executable, "chapter.py"],

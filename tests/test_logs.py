@@ -18,6 +18,7 @@ from scipy.integrate import solve_ivp
 from scipy.io import loadmat
 
 import run
+from publishing.markup import without_magics
 
 SAMPLES = Path(os.environ.get("UPRIGHT_SAMPLES") or run.ROOT.parent / "shared" / "samples")
 RIGS = SAMPLES / "rigs"
@@ -40,7 +41,8 @@ def is_a_definition(node):
 def book():
     """The chapter's functions and constants, without its experiments."""
     text = (c for c in CELLS if set(c.metadata.get("tags", [])) <= {"hide-input"})
-    tree = ast.parse("\n".join(cell.source for cell in text if cell.cell_type == "code"))
+    source = "\n".join(cell.source for cell in text if cell.cell_type == "code")
+    tree = ast.parse(without_magics(source))
     tree.body, names = list(filter(is_a_definition, tree.body)), {}
     exec(compile(tree, "chapter 29", "exec"), names)
     return SimpleNamespace(**names)

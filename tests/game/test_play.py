@@ -69,8 +69,9 @@ def test_its_error_has_the_size_asked_for():
 def test_the_autopilot_is_pid_in_the_simulator(delay):
     played = game.Autopilot(3000, 4000, 1000, delay).play(1, "hard", duration=10.0)
     kicks = [up.Kick(k / 60, 1 / 60, wind) for k, wind in enumerate(played.wind)]
+    ki = 4000 * 30 * (1 - np.exp(-1 / 30))  # as docs/game.md says, with 30 ticks in 0.5 s
     run = up.simulate(
-        played.pillar, up.PID(3000, 4000, 1000, tracking_time=0.5), None, 10.0, kicks,
+        played.pillar, up.PID(3000, ki, 1000, tracking_time=0.5), None, 10.0, kicks,
         force_limit=200, sample_time=1 / 60, delay=delay, step=1 / 60,
     )  # fmt: skip
     assert np.abs(played.torque).max() == 200

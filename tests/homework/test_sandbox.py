@@ -100,6 +100,8 @@ def test_a_venv_may_reach_its_python_through_links(tmp_path, monkeypatch):
 def test_grading_is_refused_without_a_sandbox_unless_that_is_asked_for(tmp_path, monkeypatch):
     part, _, sheets = small_class(tmp_path)
     words = "grade", part, sheets, "--output", tmp_path / "marks.csv"
+    # The judges' fork server keeps the PATH that it starts with, for every later test.
+    assert run("grade", part, sheets, "--output", tmp_path / "confined.csv") == 0
     monkeypatch.setenv("PATH", str(tmp_path))
     assert all(word in run(*words) for word in ("there is no", "bubblewrap", "--unconfined"))
     if sys.platform == "linux":

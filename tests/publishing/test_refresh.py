@@ -13,7 +13,7 @@ def test_a_second_refresh_changes_nothing_and_no_widget_is_stored(tmp_path):
     assert main([str(path)]) == 0
     assert path.read_bytes() == first
     assert b"image/png" in first
-    assert b"widget" not in first
+    assert b"vnd.jupyter.widget" not in first
 
 
 def test_a_notebook_that_fails_is_left_as_it_was(tmp_path, capsys):

@@ -75,7 +75,7 @@ class Autopilot(_GamePlayer):
             nonlocal integral
             wanted = self.kp * theta + integral + self.kd * omega
             push = min(max(wanted, -TORQUE), TORQUE)
-            if self.ki:  # the exact solution of PID's equation over a tick, with its inputs held
+            if self.ki:  # I' = ki θ + (push − wanted)/T over a tick, with θ and the push held
                 integral += (self.ki * theta * TRACKING_TIME + push - wanted) * share
             return -push
 

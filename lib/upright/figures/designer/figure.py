@@ -16,7 +16,7 @@ from upright.figures.designer.specification import Specification
 from upright.figures.designer.still import plot_of, summary
 from upright.figures.live import Canvas, LiveFigure
 from upright.figures.still import still
-from upright.figures.still.compose import add_caption, encoded
+from upright.figures.still.compose import add_caption, encode_png
 from upright.simulation.run import Run
 
 
@@ -116,7 +116,7 @@ class Designer(LiveFigure):
         )
 
     def png(self) -> bytes:
-        return encoded(Image.open(io.BytesIO(still(plot_of(self._problem, self._compensator)))))
+        return encode_png(Image.open(io.BytesIO(still(plot_of(self._problem, self._compensator)))))
 
     def content(self) -> dict[str, Any]:
         problems = [
