@@ -12,7 +12,7 @@ const notices = PACKAGES.map((name) => {
 
 buildSync({
   stdin: {
-    contents: `export { EigenvalueDecomposition, inverse, LuDecomposition, Matrix, pseudoInverse, solve }
+    contents: `export { EigenvalueDecomposition, Matrix, pseudoInverse, solve }
       from "./node_modules/ml-matrix/src/index.js";`,
     resolveDir: ".",
   },

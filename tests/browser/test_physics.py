@@ -189,10 +189,13 @@ def assert_same_run(js, plant, controller, in_browser, signals=(), **conditions)
     assert (found["failure"], found["ended"]) == (None, run.ended)
     assert found["fellAt"] == pytest.approx(run.fell_at, abs=1e-4)
     assert found["liftedAt"] == pytest.approx(run.lifted_at, abs=1e-4)
-    assert_allclose(found["time"], run.time, atol=1e-4)
+    rows = [np.abs(np.subtract(found["time"], t)).argmin() for t in run.time]
+    assert_allclose(np.take(found["time"], rows), run.time, atol=1e-4)
+    # The browser has a row at each edge of a kick too.
+    assert len(found["time"]) <= len(rows) + 2 * len(conditions.get("kicks", ()))
     for name, expected in ("state", run.state), ("force", run.force):
         scale = np.abs(expected).max(axis=0) + 1e-6 * np.abs(expected).max() + 1e-30
-        assert_allclose(np.transpose(found[name]) / scale, expected / scale, atol=3e-4)
+        assert_allclose(np.transpose(found[name])[rows] / scale, expected / scale, atol=3e-4)
     return run
 
 
@@ -287,12 +290,16 @@ def test_the_rod_labs_whole_run_is_pythons(js, changes):
     lab = up.RodLab(linear=True, **changes)
     found, python = js(WHOLE_RUNS, lab.spec()), lab.run()
     for i, run in enumerate([python, lab.run(linear=True)]):
-        rows = len(found["columns"][f"{i}.x"]) - 1
-        assert rows > 50
+        time = found["columns"][f"{i}.time"][:-1]
+        assert time[-1] > 0.5
         for name, values in ("x", run["x"]), ("y", run["y"]), ("tilt", np.degrees(run["tilt"])):
-            tolerance = 1e-3 * np.abs(values[:rows]).max()
-            assert_allclose(found["columns"][f"{i}.{name}"][:rows], values[:rows], atol=tolerance)
-    assert len(found["columns"]["0.x"]) == len(python.time)
+            expected = np.interp(time, run.time, values)  # each is on one of Python's rows
+            tolerance = 1e-3 * np.abs(expected).max()
+            assert_allclose(found["columns"][f"{i}.{name}"][:-1], expected, atol=tolerance)
+    assert found["columns"]["0.time"][-1] == pytest.approx(python.time[-1], abs=1e-3)
+    if python.fell_at is None:
+        peak = np.hypot(*python.force.T).max()
+        assert max(found["columns"]["0.force"]) == pytest.approx(peak, rel=0.02)
     assert found["fellAt"] == pytest.approx(python.fell_at, abs=1e-3)
     assert found["liftedAt"] == pytest.approx(python.lifted_at, abs=0.01)
 

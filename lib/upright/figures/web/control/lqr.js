@@ -3,7 +3,7 @@
  * solved by the sign function of its Hamiltonian matrix, and then refined by Newton's method.
  */
 
-import { EigenvalueDecomposition, LuDecomposition, Matrix, solve } from "../vendor/ml-matrix.js";
+import { EigenvalueDecomposition, Matrix, solve } from "../vendor/ml-matrix.js";
 import { balancing, eigenvalues } from "./eigenvalues.js";
 
 /** The largest relative error that is allowed in the gains. */
@@ -18,23 +18,65 @@ function blocks(a, b, c, d) {
 }
 
 /**
+ * Invert a matrix in place, by Gauss–Jordan elimination, and give the logarithm of its determinant's size.
+ * A slider's move takes some thirty of these, and the library's are five times as slow.
+ * @param {Float64Array[]} rows
+ */
+function invert(rows) {
+  const size = rows.length, pivots = [];
+  let logDeterminant = 0;
+  for (let k = 0; k < size; k++) {
+    let best = k;
+    for (let i = k + 1; i < size; i++) if (Math.abs(rows[i][k]) > Math.abs(rows[best][k])) best = i;
+    [rows[k], rows[best]] = [rows[best], rows[k]];
+    pivots.push(best);
+    const row = rows[k], pivot = row[k];
+    logDeterminant += Math.log(Math.abs(pivot));
+    row[k] = 1;
+    for (let j = 0; j < size; j++) row[j] /= pivot;
+    for (let i = 0; i < size; i++) {
+      const other = rows[i], factor = other[k];
+      if (i === k || !factor) continue;
+      other[k] = 0;
+      for (let j = 0; j < size; j++) other[j] -= factor * row[j];
+    }
+  }
+  // Each exchange of rows is undone by one of columns.
+  for (let k = size - 1; k >= 0; k--) {
+    for (let i = 0; i < size; i++) {
+      const row = rows[i], entry = row[k];
+      row[k] = row[pivots[k]];
+      row[pivots[k]] = entry;
+    }
+  }
+  return logDeterminant;
+}
+
+/**
  * The matrix with the same eigenvectors, and each eigenvalue replaced by the sign of its real part.
  * It is the limit of Z ← (Z + Z⁻¹)/2, which is quicker if Z is first scaled to a determinant of 1.
  * @param {Matrix} matrix
  */
 function sign(matrix) {
-  const scales = balancing(matrix.to2DArray()), size = matrix.rows;
-  let Z = matrix.clone().mulRowVector(scales).divColumnVector(scales);
-  for (let step = 0, change = Infinity; step < SIGN_STEPS && change > 1e-7; step++) {
-    const lu = new LuDecomposition(Z);
-    if (lu.isSingular()) return null;
-    const logDeterminant = lu.upperTriangularMatrix.diag().reduce((sum, pivot) => sum + Math.log(Math.abs(pivot)), 0);
-    const scale = Math.exp(logDeterminant / size);
-    const next = lu.solve(Matrix.eye(size)).mul(scale / 2).add(Matrix.div(Z, 2 * scale));
-    change = Matrix.sub(next, Z).norm() / next.norm();
-    Z = next;
+  const given = matrix.to2DArray(), scales = balancing(given), size = given.length;
+  const Z = given.map((row, i) => Float64Array.from(row).map((entry, j) => (entry * scales[j]) / scales[i]));
+  const inverse = Z.map((row) => row.slice());
+  for (let step = 0, settled = false; step < SIGN_STEPS && !settled; step++) {
+    Z.forEach((row, i) => inverse[i].set(row));
+    const scale = Math.exp(invert(inverse) / size);
+    if (!(scale > 0 && scale < Infinity)) return null;
+    let change = 0, largest = 0;
+    for (let i = 0; i < size; i++) {
+      for (let j = 0; j < size; j++) {
+        const next = (Z[i][j] / scale + inverse[i][j] * scale) / 2;
+        change = Math.max(change, Math.abs(next - Z[i][j]));
+        largest = Math.max(largest, Math.abs(next));
+        Z[i][j] = next;
+      }
+    }
+    settled = change <= 1e-7 * largest;
   }
-  return Z.divRowVector(scales).mulColumnVector(scales);
+  return new Matrix(Z).divRowVector(scales).mulColumnVector(scales);
 }
 
 /** A first S, for which the columns of [I; S] span the Hamiltonian's stable subspace.

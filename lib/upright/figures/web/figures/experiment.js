@@ -14,6 +14,9 @@ import { linearPlant, recordedPlant } from "../physics/plant.js";
 import { Run } from "../physics/run.js";
 import { Program } from "../physics/tape.js";
 
+/** More would cost time at each move of a slider, and could not be seen. */
+const MAX_ROWS = 1000;
+
 /**
  * The runs are of the full model and, in the rod lab, perhaps the linear one. They have yet to be advanced.
  * @param {LabSpec} spec @param {import("../types.js").Values} values
@@ -28,7 +31,8 @@ export function experiment({ model, conditions, weights, presets }, values) {
   const { kick_force: force = 0, force_limit, delay, seed } = values;
   const kicks = randomKicks(force, conditions.duration / 2, seed, inputs);
   for (const [at, bearing] of values.pokes) kicks.push(kick(at, bearing, force, inputs));
-  const all = { ...conditions, kicks, force_limit, delay };
+  const step = Math.max(conditions.step, conditions.duration / MAX_ROWS);
+  const all = { ...conditions, step, kicks, force_limit, delay };
   const runs = [new Run(recordedPlant(model, parameters), controller, all)];
   if (presets && values.linear && linear) {
     const plant = linearPlant(linear);

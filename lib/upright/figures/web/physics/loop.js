@@ -24,7 +24,7 @@
  */
 
 import { History } from "./history.js";
-import { addProduct } from "./plant.js";
+import { addProduct, typedRows } from "./plant.js";
 import { Program } from "./tape.js";
 
 /** Two times that differ by less than this part of the duration are one. */
@@ -47,6 +47,10 @@ export class Loop {
     const { rest, inputs, readings } = plant.model, m = inputs.length;
     this.plant = plant;
     this.controller = controller;
+    this.A = typedRows(controller.A);
+    this.B = typedRows(controller.B);
+    this.C = typedRows(controller.C);
+    this.D = typedRows(controller.D);
     this.conditions = conditions;
     this.limit = conditions.force_limit ?? Infinity;
     this.period = conditions.sample_time ?? 0;
@@ -127,16 +131,16 @@ export class Loop {
   command(t, state, reading, u) {
     this.measure(t, state, reading);
     for (let j = 0; j < u.length; j++) u[j] = 0;
-    addProduct(this.controller.C, this.z, u);
-    addProduct(this.controller.D, this.e, u);
+    addProduct(this.C, this.z, u);
+    addProduct(this.D, this.e, u);
     return this.limited(u);
   }
 
   /** Put Az + Be in the controller's part of `out`. @param {Float64Array} out */
   rightSide(out) {
     for (let i = this.n; i < out.length; i++) out[i] = 0;
-    addProduct(this.controller.A, this.z, out, this.n);
-    addProduct(this.controller.B, this.e, out, this.n);
+    addProduct(this.A, this.z, out, this.n);
+    addProduct(this.B, this.e, out, this.n);
   }
 
   /** Shorten u to the force limit, and then hold it within the plant's own bounds. @param {Float64Array} u */

@@ -45,8 +45,11 @@ export function recordedPlant(model, parameters = []) {
   return { model, rates, reading, levels, acting, low: bounds.slice(0, m), high: bounds.slice(m) };
 }
 
+/** A matrix in the one form that `addProduct` is given, which keeps that quick. @param {number[][]} matrix */
+export const typedRows = (matrix) => matrix.map((row) => Float64Array.from(row));
+
 /** Add a matrix times a vector to part of `out`.
- * @param {number[][]} matrix @param {ArrayLike<number>} vector @param {Float64Array} out */
+ * @param {Float64Array[]} matrix @param {Float64Array} vector @param {Float64Array} out */
 export function addProduct(matrix, vector, out, first = 0) {
   for (let i = 0; i < matrix.length; i++) {
     const row = matrix[i];
@@ -60,8 +63,10 @@ export function addProduct(matrix, vector, out, first = 0) {
  * x' = Ax + Bu, which never falls. It reads Cx, or without a C its whole state.
  * @param {{A: number[][], B: number[][], C?: number[][]}} system @returns {Plant}
  */
-export function linearPlant({ A, B, C = A.map((row, i) => row.map((_, j) => +(i === j))) }) {
-  const inputs = B[0].map((_, j) => `u[${j}]`), readings = C.map((_, i) => `y[${i}]`);
+export function linearPlant(system) {
+  const identity = system.A.map((row, i) => row.map((_, j) => +(i === j)));
+  const [A, B, C] = [system.A, system.B, system.C ?? identity].map(typedRows);
+  const inputs = system.B[0].map((_, j) => `u[${j}]`), readings = C.map((_, i) => `y[${i}]`);
   return {
     model: { inputs, readings, angles: [], ends: [], rest: A.map(() => 0), gradual: true },
     rates(state, force, out) {

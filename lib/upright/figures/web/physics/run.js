@@ -37,6 +37,8 @@ export class Run {
   time = 0;
   /** How many rows have been written. */
   rows = 0;
+  /** How many multiples of the spacing have had their rows. An edge of a kick has one besides. */
+  multiples = 0;
   /** The place of the breakpoint that it is making for. */
   next = 0;
   /** When the levels were last looked at. */
@@ -51,6 +53,7 @@ export class Run {
     const loop = (this.loop = new Loop(plant, controller, conditions));
     this.plant = plant;
     this.breakpoints = loop.breakpoints();
+    this.edges = new Set(conditions.kicks?.flatMap(({ at, duration }) => [at, at + duration]));
     this.spacing = conditions.step ?? 0.01;
     this.proposed = this.spacing;
     const varies = [loop.wind, loop.target].some((program) => program?.code.length);
@@ -68,7 +71,7 @@ export class Run {
     const force = 1 + readings.length, disturbance = force + inputs.length, state = disturbance + inputs.length;
     this.layout = { time: 0, reading: 1, force, disturbance, state };
     this.width = state + rest.length;
-    this.table = new Float64Array((Math.ceil(conditions.duration / this.spacing) + 2) * this.width);
+    this.table = new Float64Array((Math.ceil(conditions.duration / this.spacing) + 2 + this.edges.size) * this.width);
     this.passBreakpoint();
   }
 
@@ -101,7 +104,7 @@ export class Run {
     this.follow(reached);
     if (this.done) return;
     this.time = reached;
-    if (integrator.state.some((entry) => Math.abs(entry) > LARGEST)) this.fail("diverged");
+    if (integrator.peaks.some((peak) => peak > LARGEST)) this.fail("diverged");
     else if (reached === end) this.passBreakpoint();
   }
 
@@ -112,6 +115,8 @@ export class Run {
     integrator.restart(time);
     if (this.look(time, integrator.state)) this.note(time, integrator.state);
     this.levels.set(this.found);
+    const betweenRows = this.multiples * this.spacing > time + loop.instant;
+    if (!this.done && betweenRows && this.edges.has(time)) this.record(time, integrator.state);
   }
 
   /** Follow the latest step to its end: watch the levels, and write the rows. @param {number} end */
@@ -134,7 +139,7 @@ export class Run {
 
   /** Those before a time in the latest step. One at a breakpoint belongs to what follows. @param {number} end */
   fillRows(end) {
-    for (let t; (t = this.rows * this.spacing) < end - this.loop.instant; ) {
+    for (let t; (t = this.multiples * this.spacing) < end - this.loop.instant; this.multiples++) {
       this.loop.history.readLatest(t, this.between);
       this.record(t, this.between);
     }

@@ -14,17 +14,14 @@ function remainder(a, b) {
 }
 
 /** The commonest operations, which `play` does without a call. */
-const ARITHMETIC = ["add", "subtract", "multiply", "divide", "negative", "sqrt"];
+const INLINE = ["add", "subtract", "multiply", "divide", "negative", "sqrt", "sin", "cos", "arctan2"];
 
 /** The rest of engine/operations.py. @type {Record<string, (a: number, b: number, c: number) => number>} */
 const FUNCTIONS = {
   log: Math.log,
-  sin: Math.sin,
-  cos: Math.cos,
   tan: Math.tan,
   arcsin: Math.asin,
   arccos: Math.acos,
-  arctan2: Math.atan2,
   power: Math.pow,
   exp: Math.exp,
   sinh: Math.sinh,
@@ -43,24 +40,25 @@ const FUNCTIONS = {
   equal: (a, b) => +(a === b),
 };
 
-const OPERATIONS = [...ARITHMETIC, ...Object.keys(FUNCTIONS)], CALLS = Object.values(FUNCTIONS);
+const OPERATIONS = [...INLINE, ...Object.keys(FUNCTIONS)], CALLS = Object.values(FUNCTIONS);
 
 /** Five numbers for each instruction: its operation, and the slots of its result and its operands.
  * @param {Int32Array} code @param {Float64Array} slots */
 function play(code, slots) {
   for (let i = 0; i < code.length; i += 5) {
-    const a = slots[code[i + 2]], b = slots[code[i + 3]];
-    let result;
+    const result = code[i + 1], a = slots[code[i + 2]], b = slots[code[i + 3]];
     switch (code[i]) {
-      case 0: result = a + b; break;
-      case 1: result = a - b; break;
-      case 2: result = a * b; break;
-      case 3: result = a / b; break;
-      case 4: result = -a; break;
-      case 5: result = Math.sqrt(a); break;
-      default: result = CALLS[code[i] - ARITHMETIC.length](a, b, slots[code[i + 4]]);
+      case 0: slots[result] = a + b; break;
+      case 1: slots[result] = a - b; break;
+      case 2: slots[result] = a * b; break;
+      case 3: slots[result] = a / b; break;
+      case 4: slots[result] = -a; break;
+      case 5: slots[result] = Math.sqrt(a); break;
+      case 6: slots[result] = Math.sin(a); break;
+      case 7: slots[result] = Math.cos(a); break;
+      case 8: slots[result] = Math.atan2(a, b); break;
+      default: slots[result] = CALLS[code[i] - INLINE.length](a, b, slots[code[i + 4]]);
     }
-    slots[code[i + 1]] = result;
   }
 }
 
