@@ -4,6 +4,13 @@ It is sent requests as pickles, and replies with lines of JSON. The student's co
 anything here, but gains nothing: replies carry only answers, which another process judges.
 """
 
+# ruff: noqa: E402
+import gc
+
+# Importing the libraries makes many objects and little garbage. At Python's usual threshold, a
+# quarter of a notebook's time would go on searching them.
+gc.set_threshold(100_000)
+
 import json
 import os
 import pickle
@@ -145,6 +152,7 @@ def main() -> None:
         return [recorded.instructions, recorded.outputs]
 
     jobs: dict[str, Any] = {"run": run, "answer": answer, "call": call, "record": tape}
+    gc.freeze()
     send("done")
     while True:
         job, *given = pickle.load(requests)
