@@ -13,7 +13,7 @@ const ROUND_OFF = 1e-13;
 const ON_AXIS = 1e-8;
 
 /** @param {Root} root */
-export const size = ([real, imaginary]) => Math.hypot(real, imaginary);
+export const size = (root) => Math.sqrt(root[0] * root[0] + root[1] * root[1]);
 
 /** How many they are, when a pair counts as two. @param {Root[]} roots */
 export const degree = (roots) => roots.reduce((sum, [, imaginary]) => sum + (imaginary ? 2 : 1), 0);

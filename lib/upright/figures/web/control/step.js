@@ -44,7 +44,9 @@ export function stepResponse(L, closed) {
 export function valueAt({ final, modes }, t) {
   let y = final;
   for (const { pole, residue } of modes) {
-    if (pole[0] * t > -60) y += Math.exp(pole[0] * t) * (residue[0] * Math.cos(pole[1] * t) - residue[1] * Math.sin(pole[1] * t));
+    if (pole[0] * t < -60) continue;
+    const wave = pole[1] ? residue[0] * Math.cos(pole[1] * t) - residue[1] * Math.sin(pole[1] * t) : residue[0];
+    y += Math.exp(pole[0] * t) * wave;
   }
   return y;
 }

@@ -68,14 +68,14 @@ const PAINTERS = {
   },
 
   Rule(ctx, mark, to) {
-    const { width, height } = ctx.canvas;
+    const { clientWidth: width, clientHeight: height } = ctx.canvas;
     for (const at of Array.from(mark.x).filter((value) => value !== null)) {
       ctx.moveTo(to.x(at), 0);
-      ctx.lineTo(to.x(at), 4 * height);
+      ctx.lineTo(to.x(at), height);
     }
     for (const at of Array.from(mark.y).filter((value) => value !== null)) {
       ctx.moveTo(0, to.y(at));
-      ctx.lineTo(4 * width, to.y(at));
+      ctx.lineTo(width, to.y(at));
     }
     trace(ctx, mark, 1.3);
   },

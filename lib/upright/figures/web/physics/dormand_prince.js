@@ -33,6 +33,8 @@ export class DormandPrince {
     this.k = C.map(() => new Float64Array(state.length));
     this.after = new Float64Array(state.length);
     this.peaks = state.map(Math.abs);
+    /** The greatest of the peaks and of the latest attempt's result. */
+    this.largest = 0;
   }
 
   /** Call this first, and again wherever the rates may have jumped. @param {number} t */
@@ -59,6 +61,7 @@ export class DormandPrince {
       const scale = Math.max(peaks[i], Math.abs(after[i]), FLOOR * largest, 1e-30);
       worst = Math.max(worst, Math.abs(error) / (this.tolerance * scale));
     }
+    this.largest = largest;
     return Number.isNaN(worst) ? Infinity : worst;
   }
 

@@ -104,7 +104,7 @@ export class Run {
     this.follow(reached);
     if (this.done) return;
     this.time = reached;
-    if (integrator.peaks.some((peak) => peak > LARGEST)) this.fail("diverged");
+    if (integrator.largest > LARGEST) this.fail("diverged");
     else if (reached === end) this.passBreakpoint();
   }
 
