@@ -1,4 +1,4 @@
-"""The work of moving a pole in the designer. docs/designer.md gives the method and the results."""
+"""The work of moving a designer's pole. docs/benchmarks.md gives the method and the results."""
 
 import control
 import numpy as np

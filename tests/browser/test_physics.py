@@ -191,8 +191,8 @@ def assert_same_run(js, plant, controller, in_browser, signals=(), **conditions)
     assert found["liftedAt"] == pytest.approx(run.lifted_at, abs=1e-4)
     rows = [np.abs(np.subtract(found["time"], t)).argmin() for t in run.time]
     assert_allclose(np.take(found["time"], rows), run.time, atol=1e-4)
-    # The browser has a row at each edge of a kick too.
-    assert len(found["time"]) <= len(rows) + 2 * len(conditions.get("kicks", ()))
+    # The browser has a row at each edge of a kick too, and a delay after it.
+    assert len(found["time"]) <= len(rows) + 4 * len(conditions.get("kicks", ()))
     for name, expected in ("state", run.state), ("force", run.force):
         scale = np.abs(expected).max(axis=0) + 1e-6 * np.abs(expected).max() + 1e-30
         assert_allclose(np.transpose(found[name])[rows] / scale, expected / scale, atol=3e-4)

@@ -53,7 +53,9 @@ export class Run {
     const loop = (this.loop = new Loop(plant, controller, conditions));
     this.plant = plant;
     this.breakpoints = loop.breakpoints();
-    this.edges = new Set(conditions.kicks?.flatMap(({ at, duration }) => [at, at + duration]));
+    // The control has its corners, and often its peak, at the edges of a kick or a delay after them.
+    const edges = conditions.kicks?.flatMap(({ at, duration }) => [at, at + duration]) ?? [];
+    this.edges = new Set(edges.flatMap((edge) => [edge, edge + loop.delay]));
     this.spacing = conditions.step ?? 0.01;
     this.proposed = this.spacing;
     const varies = [loop.wind, loop.target].some((program) => program?.code.length);
