@@ -264,6 +264,11 @@ def test_a_run_that_cannot_go_on_says_why(js, rates, failure):
     assert None not in found["state"][0]
 
 
+def on_the_grid(time):
+    """Which of the browser's rows are at multiples of 0.01 s, where Python has its own."""
+    return np.abs(np.round(time, 2) - time) < 1e-9
+
+
 WHOLE_RUNS = """(spec) => {
     const found = experiment(spec, spec.values);
     for (const run of found.runs) run.advance();
@@ -290,12 +295,15 @@ def test_the_rod_labs_whole_run_is_pythons(js, changes):
     lab = up.RodLab(linear=True, **changes)
     found, python = js(WHOLE_RUNS, lab.spec()), lab.run()
     for i, run in enumerate([python, lab.run(linear=True)]):
-        time = found["columns"][f"{i}.time"][:-1]
+        shared = on_the_grid(found["columns"][f"{i}.time"])
+        time = np.compress(shared, found["columns"][f"{i}.time"])
         assert time[-1] > 0.5
         for name, values in ("x", run["x"]), ("y", run["y"]), ("tilt", np.degrees(run["tilt"])):
-            expected = np.interp(time, run.time, values)  # each is on one of Python's rows
+            expected = np.interp(time, run.time, values)
             tolerance = 1e-3 * np.abs(expected).max()
-            assert_allclose(found["columns"][f"{i}.{name}"][:-1], expected, atol=tolerance)
+            assert_allclose(
+                np.compress(shared, found["columns"][f"{i}.{name}"]), expected, atol=tolerance
+            )
     assert found["columns"]["0.time"][-1] == pytest.approx(python.time[-1], abs=1e-3)
     if python.fell_at is None:
         peak = np.hypot(*python.force.T).max()
@@ -315,9 +323,11 @@ def test_any_labs_run_is_pythons_with_the_readers_pokes(js, inputs):
     found, run = js(WHOLE_RUNS, lab.spec()), lab.run()
     assert_allclose(found["K"], lab.gains, rtol=1e-6)
     assert run.disturbance[310].any()
+    shared = on_the_grid(found["columns"]["0.time"])
     for j in range(inputs):
-        assert_allclose(found["columns"][f"0.kick{j}"], run.disturbance[:, j], atol=1e-12)
-        assert_allclose(found["columns"][f"0.u{j}"], run.force[:, j], atol=1e-4 * run.force.max())
+        kick, u = (np.compress(shared, found["columns"][f"0.{name}{j}"]) for name in ("kick", "u"))
+        assert_allclose(kick, run.disturbance[:, j], atol=1e-12)
+        assert_allclose(u, run.force[:, j], atol=1e-4 * run.force.max())
 
 
 def test_no_corner_of_the_sliders_gives_nan_wrong_gains_or_a_false_fall(js):
