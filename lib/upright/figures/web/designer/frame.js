@@ -6,7 +6,7 @@
  * @typedef {{ctx: CanvasRenderingContext2D, width: number, height: number, colors: import("../types.js").Colors}} Sheet
  */
 
-import { ticks } from "../draw/axes.js";
+import { scale, ticks, widened } from "../draw/axes.js";
 import { format, stroke, write } from "../draw/canvas.js";
 import { drawMark } from "../draw/marks.js";
 
@@ -26,10 +26,8 @@ export function boxes({ width, height }, ...shares) {
 
 /** The same ranges, or wider ones, with one scale for both. @param {Box} box @param {Range} x @param {Range} y @returns {[Range, Range]} */
 export function equalScales({ left, right, top, bottom }, x, y) {
-  const unit = Math.max((x[1] - x[0]) / (right - left), (y[1] - y[0]) / (bottom - top));
-  /** @param {Range} range @param {number} pixels @returns {Range} */
-  const about = ([low, high], pixels) => [(low + high - unit * pixels) / 2, (low + high + unit * pixels) / 2];
-  return [about(x, right - left), about(y, bottom - top)];
+  const limits = widened({ x, y }, right - left, bottom - top);
+  return [limits.x, limits.y];
 }
 
 export class Frame {
@@ -41,10 +39,8 @@ export class Frame {
     this.x = x;
     this.y = y;
     const across = (box.right - box.left) / (x[1] - x[0]), up = (box.top - box.bottom) / (y[1] - y[0]);
-    // A canvas takes an age over the dashes of a line that goes absurdly far off.
-    const near = (/** @type {number} */ pixel) => Math.max(-1e4, Math.min(1e4, pixel));
     /** @type {import("../draw/marks.js").Scales} */
-    this.to = { x: (value) => near(box.left + (value - x[0]) * across), y: (value) => near(box.bottom + (value - y[0]) * up) };
+    this.to = { x: scale(x, box.left, box.right), y: scale(y, box.bottom, box.top) };
     /** @type {import("../draw/marks.js").Scales} */
     this.from = { x: (pixel) => x[0] + (pixel - box.left) / across, y: (pixel) => y[0] + (pixel - box.bottom) / up };
   }

@@ -2,6 +2,7 @@
  * Ranges and ticks.
  *
  * @typedef {import("../types.js").Range} Range
+ * @typedef {{x: Range, y: Range}} Limits
  */
 
 /** The least of 1, 2, 5, 10, 20, ... that is not below `size`. @param {number} size */
@@ -59,4 +60,20 @@ export function logTicks([low, high], count) {
   const within = high - low < 2.5 && count > 3.3 * (high - low) ? [1, 2, 5] : [1];
   const powers = Array.from({ length: Math.ceil((high - low) / stride) + 2 }, (_, i) => (first + i) * stride);
   return powers.flatMap((power) => within.map((m) => power + Math.log10(m))).filter((at) => at > low - 1e-9 && at < high + 1e-9);
+}
+
+/** The same limits, or wider ones, with one scale for both axes.
+ * @param {Limits} limits @param {number} width @param {number} height @returns {Limits} */
+export function widened({ x, y }, width, height) {
+  const unit = Math.max((x[1] - x[0]) / width, (y[1] - y[0]) / height);
+  /** @param {Range} range @param {number} pixels @returns {Range} */
+  const about = ([low, high], pixels) => [(low + high - unit * pixels) / 2, (low + high + unit * pixels) / 2];
+  return { x: about(x, width), y: about(y, height) };
+}
+
+/** @param {Range} range @param {number} from @param {number} to */
+export function scale([low, high], from, to) {
+  const slope = (to - from) / (high - low);
+  // Clamped: a canvas drops a line to a very distant point, or is very slow to dash it.
+  return (/** @type {number} */ value) => Math.max(-1e4, Math.min(1e4, from + (value - low) * slope));
 }

@@ -7,10 +7,10 @@
  * @typedef {import("../types.js").Numbers} Numbers
  * @typedef {import("../types.js").Colors} Colors
  * @typedef {import("./marks.js").Filled} Filled
- * @typedef {{x: Range, y: Range}} Limits
+ * @typedef {import("./axes.js").Limits} Limits
  */
 
-import { extent, fit, logTicks, ticks } from "./axes.js";
+import { extent, fit, logTicks, scale, ticks, widened } from "./axes.js";
 import { clearedContext, format, stroke, write } from "./canvas.js";
 import { drawMark, swatch } from "./marks.js";
 
@@ -98,22 +98,6 @@ export function drawPlot(canvas, panels, columns, limits, colors) {
 /** @param {Range} range @param {number} count @param {boolean} [log] @returns {[number, string][]} */
 function labelled(range, count, log) {
   return (log ? logTicks : ticks)(range, count).map((at) => [at, format(log ? 10 ** at : at, 6)]);
-}
-
-/** The same limits, or wider ones, with one scale for both axes.
- * @param {Limits} limits @param {number} width @param {number} height @returns {Limits} */
-function widened({ x, y }, width, height) {
-  const unit = Math.max((x[1] - x[0]) / width, (y[1] - y[0]) / height);
-  /** @param {Range} range @param {number} pixels @returns {Range} */
-  const about = ([low, high], pixels) => [(low + high - unit * pixels) / 2, (low + high + unit * pixels) / 2];
-  return { x: about(x, width), y: about(y, height) };
-}
-
-/** @param {Range} range @param {number} from @param {number} to */
-function scale([low, high], from, to) {
-  const slope = (to - from) / (high - low);
-  // Clamped: a canvas drops a line to a very distant point, or is very slow to dash it.
-  return (/** @type {number} */ value) => Math.max(-1e4, Math.min(1e4, from + (value - low) * slope));
 }
 
 /** @param {CanvasRenderingContext2D} ctx @param {Filled[]} marks */
