@@ -71,7 +71,6 @@ def browser_model(
         "parameters": list(parameters),
         "inputs": plant.input_names,
         "readings": [*plant.linear_names, *others],
-        "order": len(plant.linear_names),
         "angles": plant._wrapped_angles(rest),
         "ends": list(plant.end_conditions(rest.copy())),
         "rest": rest.tolist(),

@@ -7,7 +7,6 @@
  * @property {string[]} parameters
  * @property {string[]} inputs
  * @property {string[]} readings  the linear state, and then any other signals that are measured
- * @property {number} order  how many of those are the linear state
  * @property {number[]} angles  the places of the readings that wrap
  * @property {string[]} ends
  * @property {number[]} rest  the state about which it is linearized
