@@ -1,6 +1,7 @@
 from support.browser import NO_BROWSER, browser, built, jupyter, site, visit
+from support.shell import shell
 
-__all__ = ["browser", "built", "jupyter", "site", "visit"]
+__all__ = ["browser", "built", "jupyter", "shell", "site", "visit"]
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -1,12 +1,7 @@
 """The magics, in a shell of this process."""
 
-import builtins
-import sys
-
 import pytest
 from IPython.core.error import UsageError
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
 
 SETUP = "%reload_ext upright.solutions"
 TEXT = "import numpy as np\nK = np.array([1, 2])\ndef total(): return int(max(0, K.sum()))"
@@ -15,12 +10,8 @@ SOLUTION = "%%solution\nK *= 2\nperiod = total()\nperiod"
 
 
 @pytest.fixture
-def run(monkeypatch, tmp_path):
+def run(shell):
     """Runs cells, and gives the last one's value."""
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # a shell replaces it
-    monkeypatch.setattr(builtins, "__IPYTHON__", True, raising=False)
-    settings = Config({"HistoryManager": {"enabled": False}})
-    shell = InteractiveShell(config=settings, ipython_dir=str(tmp_path))
 
     def cells(*sources):
         for source in sources:

@@ -1,5 +1,4 @@
 import base64
-import builtins
 import io
 import json
 import math
@@ -11,11 +10,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 import sympy as sp
-from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import Markdown, clear_output, display
 from matplotlib.figure import Figure
 from PIL import Image, ImageColor
-from traitlets.config import Config
 
 import upright as up
 from upright.figures import plot
@@ -127,17 +124,6 @@ def test_it_follows_the_notebook_at_each_move():
     figure.set(n=2)
     assert json.loads(canvas.frame)["text"] == "-14"
     assert cell["log"] == [1, 2, 2]
-
-
-@pytest.fixture
-def shell(monkeypatch, tmp_path):
-    """The shell that `display` and the explorer find."""
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # a shell replaces it
-    monkeypatch.setattr(builtins, "__IPYTHON__", True, raising=False)
-    settings = Config({"HistoryManager": {"enabled": False}})
-    made = InteractiveShell(config=settings, ipython_dir=str(tmp_path))
-    monkeypatch.setattr(InteractiveShell, "_instance", made)
-    return made
 
 
 def test_it_is_fresh_when_a_later_cell_shows_it(shell):
